@@ -1,0 +1,56 @@
+/* Runs of bytes, and the writing and reading of binary records. Records are little-endian. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored records are little-endian");
+
+/* Borrowed bytes. */
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} Bytes;
+
+/* Owned bytes that grow. Zeroed, it is empty. */
+typedef struct {
+    uint8_t *data;
+    size_t size, capacity;
+} Buffer;
+
+#define AUTO_BUFFER __attribute__((cleanup(buffer_clear))) Buffer
+
+/* Frees the bytes, and leaves the buffer empty. */
+void buffer_clear(Buffer *buffer);
+Bytes buffer_bytes(const Buffer *buffer);
+/* Adds `size` bytes that the caller must fill, and returns them. */
+void *buffer_extend(Buffer *buffer, size_t size);
+void buffer_append(Buffer *buffer, const void *data, size_t size);
+/* Appends a text, which may be NULL, for reader_text(). */
+void buffer_append_text(Buffer *buffer, const char *text);
+/* Appends a whole file. Fails, naming it, if it cannot be read or has more than `limit` bytes. */
+Status buffer_append_file(Buffer *buffer, const char *path, size_t limit, Error *error);
+
+/* Reads an untrusted record. Past its end `failed` is set and all reads give zeros, so that one
+ * check after many reads is enough. */
+typedef struct {
+    Bytes rest;
+    bool failed;
+} Reader;
+
+void reader_copy(Reader *reader, void *out, size_t size);
+/* A copy of the next `count` items, for the caller to free. NULL if there are not so many. */
+void *reader_array(Reader *reader, size_t count, size_t size);
+/* Valid UTF-8 within the record, or NULL. */
+const char *reader_text(Reader *reader);
+
+#define BUFFER_PUT(buffer, Type, value) buffer_append(buffer, &(Type){value}, sizeof(Type))
+#define READER_GET(reader, Type)               \
+    ({                                         \
+        Type got;                              \
+        reader_copy(reader, &got, sizeof got); \
+        got;                                   \
+    })
