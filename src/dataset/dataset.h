@@ -22,5 +22,10 @@ typedef struct {
 /* Lists a manifest (columns file and place; optionally time, x, y and theta), a folder that has a
  * folder for each place, or one IDOL2 or COLD sequence as distributed. It opens no picture. */
 Status dataset_read(const char *path, Dataset **out, Error *error);
+/* The same, but a sample may have no place: a manifest needs only the column file, a folder may
+ * hold its pictures directly, and `path` may be one picture. */
+Status dataset_read_unlabelled(const char *path, Dataset **out, Error *error);
+/* Does the path lead to a folder, or end as the name of a manifest or a picture does? */
+bool dataset_is_at(const char *path);
 void dataset_free(Dataset *dataset);
 DEFINE_AUTO(Dataset, dataset_free);
