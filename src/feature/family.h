@@ -45,7 +45,7 @@ struct Family {
     const Metric *metric;
 };
 
-extern const Family sift_family, vector_family;
+extern const Family cue_family, sift_family, vector_family;
 
 /* For descriptors that are one stored histogram (histogram.h) for each cue. */
 extern const Metric chi_square_metric;
