@@ -9,7 +9,7 @@ typedef enum {
     ENCODING_MONO8,
     ENCODING_RGB8,
     ENCODING_BGR8,
-    ENCODING_YUYV,
+    ENCODING_YUYV, /* BT.601 with luma from 16 to 235, as webcams send it */
 } Encoding;
 
 /* A picture as it arrives. Only raw encodings have a size; a stride of 0 means packed rows. */
@@ -24,15 +24,20 @@ typedef struct {
     bool colour;
 } ImageRequest;
 
-/* Planes of width x height bytes in packed rows, each followed by IMAGE_SLACK readable bytes. */
+/* Planes in packed rows, each followed by IMAGE_SLACK readable bytes. */
 typedef struct {
     int width, height;
-    const uint8_t *luma;   /* the same bits whether or not colour was asked for */
-    const uint8_t *rgb[3]; /* NULL unless colour was asked for; `luma` if the picture is grey */
+    const uint8_t *luma; /* the same bits whether or not colour was asked for */
+    /* Colour is half as wide and high, rounded up, which is all that cameras record. */
+    int colour_width, colour_height;
+    const uint8_t *rgb[3]; /* NULL unless colour was asked for; equal if the picture is grey */
 } Image;
 
 enum {
-    IMAGE_SLACK = 64
+    IMAGE_SLACK = 64,
+    IMAGE_MAX_MEGAPIXELS = 65,
+    IMAGE_MAX_SIDE = 32768,
+    THUMBNAIL_LONG_SIDE = 160,
 };
 
 /* Buffers that are reused from one picture to the next. For one thread at a time. */
@@ -47,7 +52,8 @@ DEFINE_AUTO(Decoder, decoder_free);
 Status decoder_read(Decoder *decoder, const Picture *picture, ImageRequest request, Image *out,
                     Error *error);
 
-/* Appends a small JPEG of `image`, which decoder_read() has just given. */
+/* Appends a small JPEG of `image`, which decoder_read() has just given. It is in colour if
+ * the image is. */
 Status decoder_write_thumbnail(Decoder *decoder, const Image *image, Buffer *out, Error *error);
 
 /* Is it black or flat, with nothing in it to recognise? */

@@ -1,0 +1,122 @@
+/* PNG and BMP, through stb_image. It trusts its input, so headers are checked here first. */
+#include "image/source.h"
+
+#include <arpa/inet.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The most that one allocation may take for the picture that this thread is reading, which stops
+ * data that inflates without end. stb_image passes its allocator no context. */
+static _Thread_local size_t allowance;
+
+static void *allocate(size_t size) {
+    return size <= allowance ? calloc(size ? size : 1, 1) : NULL;
+}
+
+static void *reallocate(void *memory, size_t size) {
+    if (size <= allowance)
+        return realloc(memory, size);
+    allowance = 0;
+    return NULL;
+}
+
+#define STBI_MALLOC allocate
+#define STBI_REALLOC reallocate
+#define STBI_FREE free
+#define STBI_ASSERT(condition) ((void)0)
+#define STBI_ONLY_PNG
+#define STBI_ONLY_BMP
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#define STBI_FAILURE_USERMSG
+#ifndef __clang_analyzer__
+#define STB_IMAGE_IMPLEMENTATION
+#endif
+#include <stb/stb_image.h>
+
+enum {
+    PNG_SIGNATURE = 8,
+    PNG_CHUNK_FRAME = 12, /* length, type and checksum */
+    PNG_HAS_COLOUR = 2,
+    BMP_OLD_HEADER = 12,
+    WIDEST_PIXEL = 8,
+};
+
+/* Alpha is dropped: what a camera saw is in the other channels. */
+static Status decode(Bytes file, const char *format, bool grey, Source *source, Error *error) {
+    /* Buffers grow by doubling, and the rows of an interlaced PNG have up to two filter bytes. */
+    size_t rows = ((size_t)source->width * WIDEST_PIXEL + 2) * source->height;
+    allowance = 2 * (rows + file.size) + BUFSIZ;
+    if (file.size > INT_MAX / 2)
+        return error_set(error, STATUS_TOO_LARGE, "the %s is over 1 GB; shrink it", format);
+    int width, height, channels = grey ? 1 : 3;
+    uint8_t *pixels =
+        stbi_load_from_memory(file.data, (int)file.size, &width, &height, NULL, channels);
+    if (!pixels) {
+        const char *reason = allowance ? stbi_failure_reason() : "more data than pixels";
+        if (reason && strstr(reason, "Out of memory"))
+            return error_set(error, STATUS_UNAVAILABLE, "no memory is free for the %s; try later",
+                             format);
+        return error_set(error, STATUS_INVALID, "the %s is damaged (%s)", format,
+                         reason ? reason : "no cause is known");
+    }
+    scratch_trim(&source->interleaved, 0);
+    source->interleaved = (Scratch){pixels, (size_t)width * height * channels};
+    return source_split(source, (Plane){pixels, width, height, (ptrdiff_t)width * channels},
+                        grey ? ENCODING_MONO8 : ENCODING_RGB8, error);
+}
+
+static Reader reader_at(Bytes file, size_t offset) {
+    return offset <= file.size ? (Reader){.rest = {file.data + offset, file.size - offset}}
+                               : (Reader){.failed = true};
+}
+
+Status png_read(Bytes file, Source *source, Error *error) {
+    bool grey = false;
+    for (size_t at = PNG_SIGNATURE; at + PNG_CHUNK_FRAME <= file.size;) {
+        Reader chunk = reader_at(file, at);
+        size_t size = ntohl(READER_GET(&chunk, uint32_t));
+        char type[5] = "";
+        reader_copy(&chunk, type, 4);
+        if (size > file.size - at - PNG_CHUNK_FRAME)
+            break;
+        at += size + PNG_CHUNK_FRAME;
+        if (!strcmp(type, "IHDR")) {
+            uint32_t width = ntohl(READER_GET(&chunk, uint32_t));
+            TRY(source_set_size(source, width, ntohl(READER_GET(&chunk, uint32_t)), error));
+            READER_GET(&chunk, uint8_t); /* the depth */
+            grey = !(READER_GET(&chunk, uint8_t) & PNG_HAS_COLOUR);
+        } else if (!source->width) {
+            return error_set(error, STATUS_INVALID, "the PNG is damaged (no header)");
+        } else if (!strcmp(type, "eXIf")) {
+            source_read_exif(source, (Bytes){chunk.rest.data, size});
+        } else if (!strcmp(type, "IEND")) {
+            return decode(file, "PNG", grey, source, error);
+        }
+    }
+    return error_cut(error, "PNG");
+}
+
+Status bmp_read(Bytes file, Source *source, Error *error) {
+    Reader header = reader_at(file, 10);
+    uint64_t start = READER_GET(&header, uint32_t);
+    uint64_t header_size = READER_GET(&header, uint32_t);
+    bool old = header_size == BMP_OLD_HEADER;
+    int64_t width = old ? READER_GET(&header, uint16_t) : READER_GET(&header, int32_t);
+    int64_t height = old ? READER_GET(&header, uint16_t) : READER_GET(&header, int32_t);
+    READER_GET(&header, uint16_t); /* the number of planes */
+    uint64_t bits = READER_GET(&header, uint16_t);
+    uint32_t compression = old ? 0 : READER_GET(&header, uint32_t);
+    if (header.failed)
+        return error_cut(error, "BMP");
+    TRY(source_set_size(source, width, llabs(height), error));
+    if (compression != 0 && compression != 3) /* 3 gives a mask for each channel */
+        return error_set(error, STATUS_UNSUPPORTED,
+                         "compressed BMP is not read; convert it to JPEG or PNG");
+    if (start < 14 + header_size)
+        return error_set(error, STATUS_INVALID, "the BMP is damaged (pixels within its header)");
+    if (start + (width * bits + 31) / 32 * 4 * source->height > file.size)
+        return error_cut(error, "BMP");
+    return decode(file, "BMP", false, source, error);
+}
