@@ -6,7 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const CueKind *const kinds[] = {NULL};
+static const CueKind *const kinds[] = {&contrast_cue, &symmetry_cue, &colour_cue, &gradients_cue,
+                                       NULL};
 
 static const char *const term_names[DERIVATIVE_COUNT] = {"L", "Lx", "Ly", "Lxx", "Lxy", "Lyy"};
 

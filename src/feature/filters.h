@@ -10,7 +10,9 @@
 #include <stdint.h>
 
 enum {
-    FILTER_BLOCK = 64
+    FILTER_BLOCK = 64,
+    SYMMETRY_CLASSES = 23,
+    ORIENTATIONS = 8,
 };
 
 /* Differences are [-1/2 0 1/2] and [1 -2 1]. */
@@ -30,6 +32,12 @@ typedef struct {
     int bins;
 } Quantiser;
 
+/* Colours, as two opponent hues and a brightness; colour.c explains. */
+typedef struct {
+    float knee, dark;
+    Quantiser hue, brightness;
+} Palette;
+
 /* A loop that takes a `stride` also reads the pixels all around those of `row`. */
 typedef struct {
     void (*widen)(float *out, const uint8_t *row, int count);
@@ -45,6 +53,28 @@ typedef struct {
     /* codes[x] = codes[x] * bins + the bin of the derivative at x. */
     void (*quantise)(uint32_t *codes, const float *row, ptrdiff_t stride, Derivative derivative,
                      Quantiser quantiser, int count);
+
+    /* codes[x] = first + the bin of x. */
+    void (*ramp)(uint32_t *codes, uint32_t first, Quantiser quantiser, int count);
+
+    /* out[x] = |row[x] - mean[x]|. */
+    void (*deviate)(float *out, const float *row, const float *mean, int count);
+
+    /* out[x] = (row[x] - mean[x]) / (spread[x] + noise). */
+    void (*standardise)(float *out, const float *row, const float *mean, const float *spread,
+                        float noise, int count);
+
+    /* codes[x] = codes[x] * SYMMETRY_CLASSES + the class at x; symmetry.c lists them. */
+    void (*classify)(uint32_t *codes, const float *row, ptrdiff_t stride, float sigma, float flat,
+                     int count);
+
+    /* Appends the bins of two hues and of the brightness to each code. */
+    void (*colour)(uint32_t *codes, const float *const rgb[3], const Palette *palette, int count);
+
+    /* sums[k * sums_stride + x] += weight |g . u| / sqrt(|g| + knee), where g is the gradient at x
+     * and u is the unit vector at k pi / ORIENTATIONS. */
+    void (*project)(float *sums, ptrdiff_t sums_stride, const float *row, ptrdiff_t stride,
+                    float weight, float knee, int count);
 } Filters;
 
 SIMD_DECLARE(Filters, filters);

@@ -24,6 +24,19 @@ typedef uint32_t Codes SIMD_VECTOR(SIMD_BYTES);
 #define ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31
 #endif
 
+SIMD_INLINE Floats absolute(Floats values) {
+    return (Floats)((Ints)values & INT32_MAX);
+}
+
+SIMD_INLINE Floats length_of(Floats x, Floats y) {
+    Floats squares = x * x + y * y;
+    return LANEWISE(Floats, __builtin_sqrtf(squares[i]));
+}
+
+SIMD_INLINE Ints ints_select(Ints mask, Ints yes, Ints no) {
+    return (Ints)floats_select(mask, (Floats)yes, (Floats)no);
+}
+
 SIMD_INLINE Ints bin_of(Floats values, Quantiser quantiser) {
     Ints whole = __builtin_convertvector(values * quantiser.scale + quantiser.offset, Ints);
     Ints last = (Ints){0} + (quantiser.bins - 1);
@@ -113,9 +126,109 @@ static void quantise(uint32_t *codes, const float *row, ptrdiff_t stride, Deriva
         quantise_as(codes, row, stride, derivative, quantiser, count);
 }
 
+static void ramp(uint32_t *codes, uint32_t first, Quantiser quantiser, int count) {
+    Floats columns = LANEWISE(Floats, (float)i);
+    for (int x = 0; x < count; x += LANES, columns += (float)LANES)
+        *(Codes *)(codes + x) = (Codes)bin_of(columns, quantiser) + first;
+}
+
+static void deviate(float *out, const float *row, const float *mean, int count) {
+    for (int x = 0; x < count; x += LANES)
+        floats_store(out + x, absolute(floats_load(row + x) - floats_load(mean + x)));
+}
+
+static void standardise(float *out, const float *row, const float *mean, const float *spread,
+                        float noise, int count) {
+    for (int x = 0; x < count; x += LANES)
+        floats_store(out + x, (floats_load(row + x) - floats_load(mean + x)) /
+                                  (floats_load(spread + x) + noise));
+}
+
+/* The multiple of 45 degrees nearest to the direction of (x, y), from 0 to 7. */
+SIMD_INLINE Ints octant_of(Floats x, Floats y) {
+    const float tangent = 0.41421356F; /* of 22.5 degrees */
+    Ints off_x = absolute(y) > absolute(x) * tangent, near_y = absolute(x) < absolute(y) * tangent;
+    Ints octant = -(off_x + near_y);
+    octant = ints_select(x < 0, 4 - octant, octant);
+    return ints_select(y < 0, -octant, octant) & 7;
+}
+
+/* The multiple of 90 degrees nearest to the direction of (x, y), from 0 to 3. */
+SIMD_INLINE Ints quadrant_of(Floats x, Floats y) {
+    Ints upright = absolute(y) > absolute(x);
+    return (upright & 1) | ((floats_select(upright, y, x) < 0) & 2);
+}
+
+SIMD_INLINE void prefer(Floats score, Ints class, Floats *best_score, Ints *best) {
+    Floats best_yet = *best_score;
+    *best = ints_select(score > best_yet, class, *best);
+    *best_score = LANEWISE(Floats, score[i] > best_yet[i] ? score[i] : best_yet[i]);
+}
+
+static void classify(uint32_t *codes, const float *row, ptrdiff_t stride, float sigma, float flat,
+                     int count) {
+    for (int x = 0; x < count; x += LANES) {
+        Floats dx = differentiate(row + x, stride, DERIVATIVE_X);
+        Floats dy = differentiate(row + x, stride, DERIVATIVE_Y);
+        Floats dxx = differentiate(row + x, stride, DERIVATIVE_XX);
+        Floats dyy = differentiate(row + x, stride, DERIVATIVE_YY);
+        Floats skew = differentiate(row + x, stride, DERIVATIVE_XY) * 2;
+        Floats blob = absolute(dxx + dyy), saddle = length_of(dxx - dyy, skew);
+        Ints light = dxx + dyy < 0, axis = quadrant_of(dxx - dyy, skew), best = {0};
+
+        /* Every score is divided by the variance. */
+        Floats score = (floats_load(row + x) + 10) * (flat / (sigma * sigma));
+        prefer(length_of(dx, dy) * (2 / sigma), 1 + octant_of(dx, dy), &score, &best);
+        prefer(blob, 9 - light, &score, &best);
+        prefer((saddle + blob) * 0.70710678F, 11 + (light & 4) + axis, &score, &best);
+        prefer(saddle, 19 + axis, &score, &best);
+        append_digit(codes + x, SYMMETRY_CLASSES, best);
+    }
+}
+
+static void colour(uint32_t *codes, const float *const rgb[3], const Palette *palette, int count) {
+    const Palette p = *palette;
+    for (int x = 0; x < count; x += LANES) {
+        Floats red = floats_load(rgb[0] + x), green = floats_load(rgb[1] + x);
+        Floats blue = floats_load(rgb[2] + x), total = red + green + blue;
+        Floats knee = (total + p.dark) * p.knee;
+        Floats warm = red - blue, leafy = green * 2 - (red + blue);
+        append_digit(codes + x, p.hue.bins, bin_of(warm / (absolute(warm) + knee), p.hue));
+        append_digit(codes + x, p.hue.bins, bin_of(leafy / (absolute(leafy) + knee), p.hue));
+        append_digit(codes + x, p.brightness.bins, bin_of(total, p.brightness));
+    }
+}
+
+static void project(float *sums, ptrdiff_t sums_stride, const float *row, ptrdiff_t stride,
+                    float weight, float knee, int count) {
+    static const float cosines[ORIENTATIONS / 2 + 1] = {1, 0.92387953F, 0.70710678F, 0.38268343F,
+                                                        0};
+    for (int x = 0; x < count; x += LANES) {
+        Floats dx = differentiate(row + x, stride, DERIVATIVE_X);
+        Floats dy = differentiate(row + x, stride, DERIVATIVE_Y);
+        Floats strength = length_of(dx, dy) + knee;
+        Floats gain = weight / LANEWISE(Floats, __builtin_sqrtf(strength[i]));
+        dx *= gain;
+        dy *= gain;
+#pragma GCC unroll 4
+        for (int k = 0; k < ORIENTATIONS / 2; k++) {
+            float cosine = cosines[k], sine = cosines[ORIENTATIONS / 2 - k];
+            *(Floats *)(sums + k * sums_stride + x) += absolute(dx * cosine + dy * sine);
+            *(Floats *)(sums + (k + ORIENTATIONS / 2) * sums_stride + x) +=
+                absolute(dy * cosine - dx * sine);
+        }
+    }
+}
+
 const Filters SIMD_TABLE(filters) = {
     .widen = widen,
     .halve = halve,
     .convolve = convolve,
     .quantise = quantise,
+    .ramp = ramp,
+    .deviate = deviate,
+    .standardise = standardise,
+    .classify = classify,
+    .colour = colour,
+    .project = project,
 };

@@ -10,7 +10,7 @@
 static const struct {
     const char *name, *text;
 } presets[] = {
-    {"robust", "Lx(2,28)+Ly(2,28)+Lx(8,28)+Ly(8,28)"},
+    {"robust", "contrast(); symmetry(); colour(); gradients()"},
     {"paper", "Lx(2,28)+Ly(2,28)+Lx(8,28)+Ly(8,28)"},
 };
 

@@ -85,3 +85,10 @@ Counts tally_end(Tally *tally) {
     }
     return (Counts){tally->met, tally->counts, tally->met_count};
 }
+
+Counts tally_dense(Tally *tally, size_t bins) {
+    reserve(&tally->met, &tally->counts, &tally->met_capacity, bins);
+    for (size_t i = 0; i < bins; i++)
+        tally->met[i] = i;
+    return (Counts){tally->met, tally->counts, bins};
+}

@@ -24,3 +24,6 @@ void tally_add(Tally *tally, const uint32_t *bins, int count);
 
 /* The result is the tally's, and the caller may change it, until the next tally_begin(). */
 Counts tally_end(Tally *tally);
+
+/* The same for a histogram that is not counted: bins 0 to `bins` - 1, for the caller to fill. */
+Counts tally_dense(Tally *tally, size_t bins);
