@@ -2,6 +2,7 @@
  * The cache is disposable: no result depends on what it holds. For one thread at a time. */
 #pragma once
 
+#include "base/memory.h"
 #include "learn/operation.h"
 
 typedef struct Distances Distances;

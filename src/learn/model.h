@@ -1,9 +1,10 @@
 /* All that an environment has learned, and the one step that gives the next model.
  *
- * A model is immutable, so any thread may use it. It never reads a clock or a file: the same
- * operations give the same bits on every machine. */
+ * A model is immutable, so any thread may use it. Neither a clock nor a file bears on it: the same
+ * operations give the same bits, whatever the threads and the instruction set. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/pool.h"
 #include "base/stage.h"
 #include "feature/cues.h"
@@ -61,6 +62,7 @@ int model_find_place(const Model *model, const char *name);
 typedef struct {
     char *taught, *guessed;
     size_t count;
+    size_t contradictions; /* those where it was sure, and wrong */
 } Confusion;
 
 /* What an operation did. Zero it before use, and free it with outcome_clear(). */

@@ -1,8 +1,6 @@
-/* Every change to a model, in one form that can be logged and replayed. */
+/* Every change to a model, in one form that can be replayed. */
 #pragma once
 
-#include "base/bytes.h"
-#include "base/memory.h"
 #include "learn/settings.h"
 
 typedef int64_t FrameId;
@@ -37,12 +35,3 @@ typedef struct {
     const Lesson *lessons;
     size_t lesson_count;
 } Operation;
-
-void operation_encode(const Operation *operation, Buffer *out);
-
-/* Reads untrusted bytes, and keeps no pointer into them. */
-Status operation_decode(Bytes bytes, Operation **out, Error *error);
-
-/* Only for what operation_decode() gave. */
-void operation_free(Operation *operation);
-DEFINE_AUTO(Operation, operation_free);

@@ -1,0 +1,103 @@
+/* Gamma is 1 / the largest mean distance that any step has had. The largest, because a first batch
+ * of two neighbouring frames says nothing of the building. Within a step, near repeats share one
+ * vote, so that a frozen camera or a parked robot does not pull the mean down. */
+#include "learn/fit.h"
+
+#include <math.h>
+
+enum {
+    SAMPLE = 192
+};
+#define REPEAT 0.05F        /* of the sample's diameter */
+#define OUTGROWN 1.25F      /* a mean this many times the fitted one cannot wait for a doubling */
+#define UNKNOWN_SPREAD 0.5F /* while all frames are the same */
+
+typedef struct {
+    size_t count, members[SAMPLE];
+    float votes[SAMPLE];
+} Sample;
+
+static float total_distance(const Step *step, size_t a, size_t b) {
+    float sum = 0;
+    for (int cue = 0; cue < step->model->cues.count; cue++)
+        sum += step_distance(step, cue, a, b);
+    return sum;
+}
+
+static void take_sample(const Step *step, Sample *sample) {
+    size_t members = step->start[step->model->place_count];
+    size_t count = sample->count = members < SAMPLE ? members : SAMPLE;
+    AUTO_FREE float *apart = NEW(float, count *count);
+    float diameter = 0;
+    for (size_t i = 0; i < count; i++) {
+        sample->members[i] = step->order[i * members / count];
+        for (size_t j = 0; j < i; j++) {
+            float distance = total_distance(step, sample->members[i], sample->members[j]);
+            apart[i * count + j] = apart[j * count + i] = distance;
+            diameter = distance > diameter ? distance : diameter;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        int repeats = 0;
+        for (size_t j = 0; j < count; j++)
+            repeats += apart[i * count + j] <= REPEAT * diameter;
+        sample->votes[i] = 1 / (float)repeats;
+    }
+}
+
+static float mean_distance(const Step *step, const Sample *sample, int cue) {
+    double sum = 0, votes = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        for (size_t j = 0; j < i; j++) {
+            double vote = sample->votes[i] * sample->votes[j];
+            sum += vote * step_distance(step, cue, sample->members[i], sample->members[j]);
+            votes += vote;
+        }
+    return votes > 0 ? (float)(sum / votes) : 0;
+}
+
+static void set_gammas(Model *model) {
+    Kernel *kernel = &model->kernel;
+    for (int cue = 0; cue < model->cues.count; cue++)
+        kernel->gamma[cue] =
+            1 / (kernel->spread[cue] > 1e-5F ? kernel->spread[cue] : UNKNOWN_SPREAD);
+    /* A given gamma is the first cue's; the others keep their ratio to it. */
+    float given = (float)model->view.settings.gamma;
+    for (int cue = model->cues.count; given > 0 && cue--;)
+        kernel->gamma[cue] = kernel->gamma[cue] / kernel->gamma[0] * given;
+}
+
+static void set_blends(Model *model) {
+    Cues cues = model->cues;
+    for (int cue = 0; cue < cues.count; cue++) {
+        model->kernel.blend[BLEND_USUAL][cue] = 1 / (float)cues.count;
+        if (kernel_blends(cues) > 1)
+            model->kernel.blend[BLEND_COLOURLESS][cue] =
+                cue == cues.colour ? 0 : 1 / (float)(cues.count - 1);
+    }
+}
+
+void fit_kernel(Step *step, bool forced) {
+    Model *model = step->model;
+    Kernel *kernel = &model->kernel;
+    Sample sample;
+    take_sample(step, &sample);
+    bool due = forced || model->frames_taught >= 2 * kernel->fitted_frames ||
+               (int64_t)model->place_count >= 2 * kernel->fitted_places;
+    float means[CUES_MAX] = {0};
+    for (int cue = 0; cue < model->cues.count; cue++) {
+        means[cue] = mean_distance(step, &sample, cue);
+        due |= means[cue] > OUTGROWN * kernel->spread[cue];
+    }
+    if (!due)
+        return;
+
+    for (int cue = 0; cue < model->cues.count; cue++)
+        kernel->spread[cue] = fmaxf(kernel->spread[cue], means[cue]);
+    set_gammas(model);
+    set_blends(model);
+    kernel->fitted_frames = model->frames_taught;
+    kernel->fitted_places = (int64_t)model->place_count;
+    for (size_t place = 0; place < model->place_count; place++)
+        step->changed[place] = true;
+}
