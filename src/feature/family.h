@@ -16,6 +16,10 @@ struct Recipe {
     void *plan;                      /* the family's own: one allocation, freed with the recipe */
 };
 
+enum {
+    INDEX_MAX = 8192 /* descriptors in one index; a larger bank has several */
+};
+
 /* How one cue of many descriptors is laid out, in an index, and compared with a query. An index
  * is immutable. All descriptors, the query included, are of one dimension. */
 typedef struct {

@@ -56,5 +56,9 @@ Status decoder_read(Decoder *decoder, const Picture *picture, ImageRequest reque
  * the image is. */
 Status decoder_write_thumbnail(Decoder *decoder, const Image *image, Buffer *out, Error *error);
 
+/* Appends a JPEG of packed RGB pixels. `quality` is from 1 to 100. */
+Status image_write_jpeg(const uint8_t *rgb, int width, int height, int quality, Buffer *out,
+                        Error *error);
+
 /* Is it black or flat, with nothing in it to recognise? */
 bool image_is_blank(const Image *image);

@@ -184,3 +184,16 @@ Status jpeg_write(const Plane planes[3], Buffer *out, Error *error) {
     buffer_append(out, jpeg, size);
     return STATUS_OK;
 }
+
+Status image_write_jpeg(const uint8_t *rgb, int width, int height, int quality, Buffer *out,
+                        Error *error) {
+    AUTO(Turbo) *turbo = tjInitCompress();
+    unsigned long size = tjBufSize(width, height, TJSAMP_420);
+    AUTO_FREE uint8_t *jpeg = memory_try(size, 1, error);
+    if (!turbo || !jpeg ||
+        tjCompress2(turbo, rgb, width, 0, height, TJPF_RGB, &jpeg, &size, TJSAMP_420, quality,
+                    TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT))
+        return refuse_for_memory(error);
+    buffer_append(out, jpeg, size);
+    return STATUS_OK;
+}
