@@ -13,7 +13,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = README.md
+EXTRA_DIST = README.md pytest.ini docs schema scripts tests/bench tests/system tests/unit/test_programs.py
 noinst_LIBRARIES = libbase.a libdataset.a libcore.a libserver.a
 
 libbase_a_SOURCES =
@@ -62,3 +62,6 @@ include clients/cli/part.am
 include clients/dashboard/part.am
 include clients/part.am
 include tests/part.am
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
