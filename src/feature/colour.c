@@ -1,18 +1,23 @@
 /* A joint histogram of two opponent hues, R - B and 2G - R - B, and of brightness, T = R + G + B.
  *
- * A hue h counts as h / (|h| + knee (T + noise)). That does not change with the strength of the
- * light, and it spends most bins near grey, where the walls and floors of buildings lie. `noise`
- * draws dark pixels, whose hue is mostly chance, towards grey. */
+ * A hue h counts as h / (|h| + knee (T + 3 dark)). That does not change with the strength of the
+ * light, and it spends most bins near grey, where the walls and floors of buildings lie. `dark`
+ * draws dim pixels, whose hue is mostly chance, towards grey. The levels of brightness run from 0
+ * to twice the picture's mean, so that they do not follow the camera's exposure. */
 #include "feature/grid.h"
 
 static const Setting parameters[] = {
-    CUE_INTEGER(halvings, 1, 0, 3),
     CUE_NUMBER(knee, 0.1, 0.001, 10),
-    CUE_NUMBER(noise, 30, 0.1, 765),
+    CUE_NUMBER(dark, 10, 1, 255),
     CUE_INTEGER(bins, 25, 2, 64),
     CUE_INTEGER(levels, 4, 1, 32),
-    CUE_GRID(1, 3, 0),
+    CUE_GRID(1, 3),
+    CUE_INTEGER(rare, 1, 0, 100),
     {0},
+};
+
+enum {
+    MEAN_STEP = 3
 };
 
 typedef struct {
@@ -32,14 +37,27 @@ static void code_row(const void *context, const Filters *filters, int y, uint32_
     filters->colour(codes, rows, &colours->palette, colours->rgb[0]->width);
 }
 
+/* From a sample of the pixels; at least 1. */
+static float mean_total(const Plane *const rgb[3]) {
+    uint64_t sum = 0, samples = 0;
+    for (int y = 0; y < rgb[0]->height; y += MEAN_STEP)
+        for (int x = 0; x < rgb[0]->width; x += MEAN_STEP, samples++)
+            sum +=
+                (int)(plane_row(rgb[0], y)[x] + plane_row(rgb[1], y)[x] + plane_row(rgb[2], y)[x]);
+    return sum > samples ? (float)sum / (float)samples : 1;
+}
+
 static Counts colour_count(const Cue *cue, Workspace *workspace) {
-    float half = (float)cue->bins / 2;
-    Colours colours = {.palette = {.knee = (float)cue->knee,
-                                   .dark = (float)cue->noise,
-                                   .hue = {half, half, (int)cue->bins},
-                                   .brightness = {(float)cue->levels / 766, 0, (int)cue->levels}}};
+    Colours colours;
     for (Channel channel = CHANNEL_RED; channel <= CHANNEL_BLUE; channel++)
-        colours.rgb[channel] = planes_channel(workspace->planes, channel, (int)cue->halvings);
+        colours.rgb[channel] = planes_channel(workspace->planes, channel, 0);
+    float half = (float)cue->bins / 2;
+    colours.palette = (Palette){
+        .knee = (float)cue->knee,
+        .dark = (float)(3 * cue->dark),
+        .hue = {half, half, (int)cue->bins},
+        .brightness = {(float)cue->levels / (2 * mean_total(colours.rgb)), 0, (int)cue->levels},
+    };
     return grid_count(cue, workspace, colours.rgb[0], code_row, &colours);
 }
 

@@ -25,8 +25,8 @@ typedef struct {
     int term_count;
 
     /* Each other kind uses those that its parameters name. Variances are in halved pixels. */
-    int64_t halvings, across, down, bins, levels;
-    double fine, coarse, blend, surround, noise, range, flat, knee;
+    int64_t halvings, across, down, bins, levels, rare;
+    double fine, coarse, blend, surround, noise, dark, range, flat, knee;
 } Cue;
 
 /* What the cues of one picture work with. */
@@ -48,14 +48,14 @@ struct CueKind {
 
 extern const CueKind crfh_cue, contrast_cue, symmetry_cue, colour_cue, gradients_cue;
 
+/* Rows for a table of parameters: the field of Cue, its default, and its limits. */
 #define CUE_INTEGER(field, value, low, high) \
     { #field, SETTING_INTEGER, offsetof(Cue, field), #value, .least = (low), .most = (high) }
 #define CUE_NUMBER(field, value, low, high) \
     { #field, SETTING_NUMBER, offsetof(Cue, field), #value, .least = (low), .most = (high) }
 #define CUE_VARIANCE(field, value) CUE_NUMBER(field, value, 0.1, PLANE_MOST_VARIANCE)
-#define CUE_GRID(columns, rows, overlap)                                \
-    CUE_INTEGER(across, columns, 1, 16), CUE_INTEGER(down, rows, 1, 8), \
-        CUE_NUMBER(blend, overlap, 0, 2)
+#define CUE_GRID(columns, rows) \
+    CUE_INTEGER(across, columns, 1, 16), CUE_INTEGER(down, rows, 1, 8), CUE_NUMBER(blend, 1, 0, 2)
 
 /* Reads `name(parameter=value,...)`, or a CRFH expression. */
 Status cue_parse(const char *text, Cue *out, Error *error);

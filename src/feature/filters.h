@@ -11,7 +11,7 @@
 
 enum {
     FILTER_BLOCK = 64,
-    SYMMETRY_CLASSES = 23,
+    SYMMETRY_CLASSES = 19,
     ORIENTATIONS = 8,
 };
 
@@ -31,6 +31,12 @@ typedef struct {
     float scale, offset;
     int bins;
 } Quantiser;
+
+/* The least structure that counts at a pixel of brightness L is fraction * (L + dark), since
+ * contrast, and not difference, is what survives a change of light. */
+typedef struct {
+    float fraction, dark;
+} Threshold;
 
 /* Colours, as two opponent hues and a brightness; colour.c explains. */
 typedef struct {
@@ -65,16 +71,16 @@ typedef struct {
                         float noise, int count);
 
     /* codes[x] = codes[x] * SYMMETRY_CLASSES + the class at x; symmetry.c lists them. */
-    void (*classify)(uint32_t *codes, const float *row, ptrdiff_t stride, float sigma, float flat,
-                     int count);
+    void (*classify)(uint32_t *codes, const float *row, ptrdiff_t stride, float sigma,
+                     Threshold flat, int count);
 
     /* Appends the bins of two hues and of the brightness to each code. */
     void (*colour)(uint32_t *codes, const float *const rgb[3], const Palette *palette, int count);
 
-    /* sums[k * sums_stride + x] += weight |g . u| / sqrt(|g| + knee), where g is the gradient at x
-     * and u is the unit vector at k pi / ORIENTATIONS. */
-    void (*project)(float *sums, ptrdiff_t sums_stride, const float *row, ptrdiff_t stride,
-                    float weight, float knee, int count);
+    /* sums[k * stride + x] += share |g . u| |g|^3 / (|g|^2 + t^2)^2, where g is the gradient at x,
+     * t is the threshold, and u is the unit vector at k pi / ORIENTATIONS. */
+    void (*project)(float *sums, const float *row, ptrdiff_t stride, float share, Threshold faint,
+                    int count);
 } Filters;
 
 SIMD_DECLARE(Filters, filters);

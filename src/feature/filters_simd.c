@@ -144,13 +144,8 @@ static void standardise(float *out, const float *row, const float *mean, const f
                                   (floats_load(spread + x) + noise));
 }
 
-/* The multiple of 45 degrees nearest to the direction of (x, y), from 0 to 7. */
-SIMD_INLINE Ints octant_of(Floats x, Floats y) {
-    const float tangent = 0.41421356F; /* of 22.5 degrees */
-    Ints off_x = absolute(y) > absolute(x) * tangent, near_y = absolute(x) < absolute(y) * tangent;
-    Ints octant = -(off_x + near_y);
-    octant = ints_select(x < 0, 4 - octant, octant);
-    return ints_select(y < 0, -octant, octant) & 7;
+SIMD_INLINE Floats threshold_at(const float *at, Threshold threshold) {
+    return (floats_load(at) + threshold.dark) * threshold.fraction;
 }
 
 /* The multiple of 90 degrees nearest to the direction of (x, y), from 0 to 3. */
@@ -165,8 +160,8 @@ SIMD_INLINE void prefer(Floats score, Ints class, Floats *best_score, Ints *best
     *best_score = LANEWISE(Floats, score[i] > best_yet[i] ? score[i] : best_yet[i]);
 }
 
-static void classify(uint32_t *codes, const float *row, ptrdiff_t stride, float sigma, float flat,
-                     int count) {
+static void classify(uint32_t *codes, const float *row, ptrdiff_t stride, float sigma,
+                     Threshold flat, int count) {
     for (int x = 0; x < count; x += LANES) {
         Floats dx = differentiate(row + x, stride, DERIVATIVE_X);
         Floats dy = differentiate(row + x, stride, DERIVATIVE_Y);
@@ -176,12 +171,13 @@ static void classify(uint32_t *codes, const float *row, ptrdiff_t stride, float 
         Floats blob = absolute(dxx + dyy), saddle = length_of(dxx - dyy, skew);
         Ints light = dxx + dyy < 0, axis = quadrant_of(dxx - dyy, skew), best = {0};
 
-        /* Every score is divided by the variance. */
-        Floats score = (floats_load(row + x) + 10) * (flat / (sigma * sigma));
-        prefer(length_of(dx, dy) * (2 / sigma), 1 + octant_of(dx, dy), &score, &best);
-        prefer(blob, 9 - light, &score, &best);
-        prefer((saddle + blob) * 0.70710678F, 11 + (light & 4) + axis, &score, &best);
-        prefer(saddle, 19 + axis, &score, &best);
+        /* Every score is divided by the variance. Squaring a gradient doubles its angle. */
+        Floats score = threshold_at(row + x, flat) * (1 / (sigma * sigma));
+        Ints slope_axis = quadrant_of(dx * dx - dy * dy, dx * dy * 2);
+        prefer(length_of(dx, dy) * (2 / sigma), 1 + slope_axis, &score, &best);
+        prefer(blob, 5 - light, &score, &best);
+        prefer((saddle + blob) * 0.70710678F, 7 + (light & 4) + axis, &score, &best);
+        prefer(saddle, 15 + axis, &score, &best);
         append_digit(codes + x, SYMMETRY_CLASSES, best);
     }
 }
@@ -199,22 +195,23 @@ static void colour(uint32_t *codes, const float *const rgb[3], const Palette *pa
     }
 }
 
-static void project(float *sums, ptrdiff_t sums_stride, const float *row, ptrdiff_t stride,
-                    float weight, float knee, int count) {
+static void project(float *sums, const float *row, ptrdiff_t stride, float share, Threshold faint,
+                    int count) {
     static const float cosines[ORIENTATIONS / 2 + 1] = {1, 0.92387953F, 0.70710678F, 0.38268343F,
                                                         0};
     for (int x = 0; x < count; x += LANES) {
         Floats dx = differentiate(row + x, stride, DERIVATIVE_X);
         Floats dy = differentiate(row + x, stride, DERIVATIVE_Y);
-        Floats strength = length_of(dx, dy) + knee;
-        Floats gain = weight / LANEWISE(Floats, __builtin_sqrtf(strength[i]));
+        Floats length = length_of(dx, dy), least = threshold_at(row + x, faint);
+        Floats ratio = length / (length * length + least * least);
+        Floats gain = ratio * ratio * length * share;
         dx *= gain;
         dy *= gain;
 #pragma GCC unroll 4
         for (int k = 0; k < ORIENTATIONS / 2; k++) {
             float cosine = cosines[k], sine = cosines[ORIENTATIONS / 2 - k];
-            *(Floats *)(sums + k * sums_stride + x) += absolute(dx * cosine + dy * sine);
-            *(Floats *)(sums + (k + ORIENTATIONS / 2) * sums_stride + x) +=
+            *(Floats *)(sums + k * stride + x) += absolute(dx * cosine + dy * sine);
+            *(Floats *)(sums + (k + ORIENTATIONS / 2) * stride + x) +=
                 absolute(dy * cosine - dx * sine);
         }
     }

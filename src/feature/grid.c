@@ -11,6 +11,22 @@ static double shift_of(int y, double step) {
     return y * step - floor(y * step) - 0.5;
 }
 
+/* A plain wall or a tiled floor repeats one code over much of a picture, and would outweigh all
+ * that sets the place apart; hence the square root. Codes met `rare` times or fewer are mostly
+ * noise, yet each would cost as much to compare as any other. */
+static Counts soften(Counts counts, uint32_t rare) {
+    uint32_t largest = 0;
+    for (size_t i = 0; i < counts.size; i++)
+        largest = counts.counts[i] > largest ? counts.counts[i] : largest;
+    if (largest <= rare)
+        rare = 0;
+    for (size_t i = 0; i < counts.size; i++) {
+        uint32_t count = counts.counts[i] > rare ? counts.counts[i] : rare;
+        counts.counts[i] = (uint32_t)(sqrtf((float)(count - rare)) * 256);
+    }
+    return counts;
+}
+
 Counts grid_count(const Cue *cue, Workspace *workspace, const Plane *shape, RowCoder *coder,
                   const void *context) {
     int across = (int)cue->across, down = (int)cue->down;
@@ -24,8 +40,5 @@ Counts grid_count(const Cue *cue, Workspace *workspace, const Plane *shape, RowC
         coder(context, workspace->filters, y, workspace->codes);
         tally_add(workspace->tally, workspace->codes, shape->width);
     }
-    Counts counts = tally_end(workspace->tally);
-    for (size_t i = 0; i < counts.size; i++)
-        counts.counts[i] = (uint32_t)(sqrtf((float)counts.counts[i]) * 256);
-    return counts;
+    return soften(tally_end(workspace->tally), (uint32_t)cue->rare);
 }

@@ -85,37 +85,48 @@ static int halved(int side, int halvings) {
     return side >> halvings ? side >> halvings : 1;
 }
 
+/* One channel as the picture has it. */
+typedef struct {
+    const uint8_t *bytes;
+    int width, height;
+} Samples;
+
 /* Computes one row from the picture's bytes, so that no larger plane need pass through the cache.
  * `scratch` has two rows for each halving. */
-static void channel_row(const Planes *planes, const uint8_t *bytes, int halvings, int y,
+static void channel_row(const Filters *filters, const Samples *samples, int halvings, int y,
                         const Plane *scratch, float *out) {
-    const Image *image = planes->image;
     if (!halvings) {
-        planes->filters->widen(out, bytes + (size_t)y * image->width, image->width);
+        filters->widen(out, samples->bytes + (size_t)y * samples->width, samples->width);
         return;
     }
     float *upper = plane_row(scratch, 2 * halvings - 2), *lower = upper + scratch->stride;
-    bool one_row = halved(image->height, halvings - 1) == 1;
-    channel_row(planes, bytes, halvings - 1, 2 * y, scratch, upper);
-    channel_row(planes, bytes, halvings - 1, 2 * y + !one_row, scratch, lower);
-    if (halved(image->width, halvings - 1) == 1) {
+    bool one_row = halved(samples->height, halvings - 1) == 1;
+    channel_row(filters, samples, halvings - 1, 2 * y, scratch, upper);
+    channel_row(filters, samples, halvings - 1, 2 * y + !one_row, scratch, lower);
+    if (halved(samples->width, halvings - 1) == 1) {
         upper[1] = upper[0];
         lower[1] = lower[0];
     }
-    planes->filters->halve(out, upper, lower, halved(image->width, halvings));
+    filters->halve(out, upper, lower, halved(samples->width, halvings));
+}
+
+static Samples samples_of(const Image *image, Channel channel) {
+    if (channel == CHANNEL_LUMA)
+        return (Samples){image->luma, image->width, image->height};
+    return (Samples){image->rgb[channel], image->colour_width, image->colour_height};
 }
 
 const Plane *planes_channel(Planes *planes, Channel channel, int halvings) {
-    const Image *image = planes->image;
-    Origin origin = {channel == CHANNEL_LUMA ? image->luma : image->rgb[channel], halvings};
+    Samples samples = samples_of(planes->image, channel);
+    Origin origin = {samples.bytes, halvings};
     const Plane *known = find(planes, origin);
     if (known)
         return known;
-    Plane *plane =
-        take_slot(planes, origin, halved(image->width, halvings), halved(image->height, halvings));
-    const Plane *scratch = planes_add(planes, image->width, 2 * halvings);
+    Plane *plane = take_slot(planes, origin, halved(samples.width, halvings),
+                             halved(samples.height, halvings));
+    const Plane *scratch = planes_add(planes, samples.width, 2 * halvings);
     for (int y = 0; y < plane->height; y++)
-        channel_row(planes, origin.source, halvings, y, scratch, plane_row(plane, y));
+        channel_row(planes->filters, &samples, halvings, y, scratch, plane_row(plane, y));
     return plane;
 }
 

@@ -37,12 +37,13 @@ DEFINE_AUTO(Planes, planes_free);
 /* Turns to a new picture, which must outlive the planes made from it. */
 void planes_begin(Planes *planes, const Image *image);
 
-/* Each halving averages blocks of 2x2 pixels. A side of one pixel stays so. */
+/* Each halving averages blocks of 2x2 pixels; a side of one pixel stays so. Colours start at half
+ * the size of the luma. */
 const Plane *planes_channel(Planes *planes, Channel channel, int halvings);
 
 /* Convolves with a normalised Gaussian of radius ceil(3 sigma), mirroring the plane about its
  * outermost pixels. The result has a mirrored margin of one pixel, for differences. */
 const Plane *planes_smooth(Planes *planes, const Plane *source, double variance);
 
-/* A plane for the caller to fill. */
+/* A plane for the caller to fill. Planes of one width have one stride. */
 Plane *planes_add(Planes *planes, int width, int height);

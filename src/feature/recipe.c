@@ -125,7 +125,8 @@ static Status describe_picture(const Recipe *recipe, Describer *describer, const
                          "this environment's features are \"vector\": send a vector, not an image");
     double time = clock_seconds();
     Image image;
-    TRY(decoder_read(describer->decoder, picture, recipe->request, &image, error));
+    ImageRequest request = {recipe->request.long_side, recipe->request.colour || thumbnail};
+    TRY(decoder_read(describer->decoder, picture, request, &image, error));
     time = timings_lap(timings, STAGE_DECODE, time);
     if (!image_is_blank(&image))
         TRY(recipe->family->describe_image(recipe, scratch_of(describer, recipe->family), &image,

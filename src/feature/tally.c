@@ -47,7 +47,7 @@ void tally_begin(Tally *tally, uint64_t bins, size_t pixels) {
         bins = (size_t)1 << tally->hash_bits;
     }
     reserve(&tally->counters, &tally->keys, &tally->counter_capacity, bins);
-    reserve(&tally->met, &tally->counts, &tally->met_capacity, (pixels < bins ? pixels : bins) + 1);
+    reserve(&tally->met, &tally->counts, &tally->met_capacity, pixels < bins ? pixels : bins);
 }
 
 static uint32_t claim_counter(Tally *tally, uint32_t bin) {
@@ -58,10 +58,12 @@ static uint32_t claim_counter(Tally *tally, uint32_t bin) {
     return counter;
 }
 
-/* Lists a counter when it is first met, without a branch, which could not be predicted. */
+/* Lists a counter when it is first met. Without the branch, the address of each store would hang
+ * on the load before it, which costs far more than the few mispredictions. */
 static inline uint32_t *count_one(uint32_t *counters, uint32_t counter, uint32_t *met) {
-    *met = counter;
-    return met + (counters[counter]++ == 0);
+    if (__builtin_expect(counters[counter]++ == 0, 0))
+        *met++ = counter;
+    return met;
 }
 
 void tally_add(Tally *tally, const uint32_t *bins, int count) {
