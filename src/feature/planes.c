@@ -8,11 +8,12 @@ enum {
     LINE = 16,        /* floats in a cache line */
 };
 
-/* What a plane was made from, and how: a channel's bytes and the halvings, or another plane and
- * the variance. */
+/* What a plane was made from, and how: a channel's bytes and the halvings, or another plane, the
+ * variance and the rows left out. */
 typedef struct {
     const void *source;
     double amount;
+    int inset;
 } Origin;
 
 typedef struct {
@@ -75,7 +76,8 @@ Plane *planes_add(Planes *planes, int width, int height) {
 static const Plane *find(const Planes *planes, Origin origin) {
     for (size_t i = 0; i < planes->used; i++) {
         const Slot *slot = planes->slots[i];
-        if (slot->origin.source == origin.source && slot->origin.amount == origin.amount)
+        if (slot->origin.source == origin.source && slot->origin.amount == origin.amount &&
+            slot->origin.inset == origin.inset)
             return &slot->plane;
     }
     return NULL;
@@ -118,7 +120,7 @@ static Samples samples_of(const Image *image, Channel channel) {
 
 const Plane *planes_channel(Planes *planes, Channel channel, int halvings) {
     Samples samples = samples_of(planes->image, channel);
-    Origin origin = {samples.bytes, halvings};
+    Origin origin = {samples.bytes, halvings, 0};
     const Plane *known = find(planes, origin);
     if (known)
         return known;
@@ -162,19 +164,17 @@ static int mirror(int index, int size) {
 }
 
 static void mirror_ends(float *row, int width, int margin) {
+    /* In a row narrower than the margin this mirrors what it has already mirrored, as it should. */
+    float *last = row + width - 1;
     for (int k = 1; k <= margin; k++) {
-        row[-k] = row[mirror(-k, width)];
-        row[width - 1 + k] = row[mirror(width - 1 + k, width)];
+        row[-k] = width > 1 ? row[k] : *row;
+        last[k] = width > 1 ? last[-k] : *row;
     }
 }
 
-const Plane *planes_smooth(Planes *planes, const Plane *source, double variance) {
-    Origin origin = {source, variance};
-    const Plane *known = find(planes, origin);
-    if (known)
-        return known;
+static void smooth_rows(Planes *planes, const Plane *source, double variance, int inset,
+                        const Plane *out) {
     int width = source->width, height = source->height;
-    Plane *plane = take_slot(planes, origin, width, height);
     float taps[MOST_RADIUS + 1];
     int radius = gaussian_taps(variance, taps);
 
@@ -186,14 +186,31 @@ const Plane *planes_smooth(Planes *planes, const Plane *source, double variance)
         shifts[radius + k] = line + k;
     for (int y = -radius; y < height + radius; y++)
         rows[radius + y] = plane_row(source, mirror(y, height));
-    for (int y = 0; y < height; y++) {
+    for (int y = inset; y < height - inset; y++) {
         planes->filters->convolve(line, rows + radius + y, taps, radius, width);
         mirror_ends(line, width, radius);
-        planes->filters->convolve(plane_row(plane, y), shifts + radius, taps, radius, width);
-        mirror_ends(plane_row(plane, y), width, 1);
+        planes->filters->convolve(plane_row(out, y), shifts + radius, taps, radius, width);
+        mirror_ends(plane_row(out, y), width, 1);
     }
-    size_t row_size = (width + 2) * sizeof(float);
-    memcpy(plane_row(plane, -1) - 1, plane_row(plane, mirror(-1, height)) - 1, row_size);
-    memcpy(plane_row(plane, height) - 1, plane_row(plane, mirror(height, height)) - 1, row_size);
+}
+
+static void mirror_row(const Plane *plane, int y) {
+    memcpy(plane_row(plane, y) - 1, plane_row(plane, mirror(y, plane->height)) - 1,
+           (plane->width + 2) * sizeof(float));
+}
+
+const Plane *planes_smooth_middle(Planes *planes, const Plane *source, double variance, int inset) {
+    Origin origin = {source, variance, inset};
+    const Plane *known = find(planes, origin);
+    if (known)
+        return known;
+    const Plane *plane = take_slot(planes, origin, source->width, source->height);
+    smooth_rows(planes, source, variance, inset ? inset - 1 : 0, plane);
+    mirror_row(plane, -1);
+    mirror_row(plane, plane->height);
     return plane;
+}
+
+const Plane *planes_smooth(Planes *planes, const Plane *source, double variance) {
+    return planes_smooth_middle(planes, source, variance, 0);
 }

@@ -45,5 +45,8 @@ const Plane *planes_channel(Planes *planes, Channel channel, int halvings);
  * outermost pixels. The result has a mirrored margin of one pixel, for differences. */
 const Plane *planes_smooth(Planes *planes, const Plane *source, double variance);
 
+/* The same, for a caller that has no use for `inset` rows at the top and at the bottom. */
+const Plane *planes_smooth_middle(Planes *planes, const Plane *source, double variance, int inset);
+
 /* A plane for the caller to fill. Planes of one width have one stride. */
 Plane *planes_add(Planes *planes, int width, int height);

@@ -68,12 +68,14 @@ static inline uint32_t *count_one(uint32_t *counters, uint32_t counter, uint32_t
 
 void tally_add(Tally *tally, const uint32_t *bins, int count) {
     uint32_t *counters = tally->counters, *met = tally->met + tally->met_count;
-    if (tally->hash_bits)
-        for (int i = 0; i < count; i++)
-            met = count_one(counters, claim_counter(tally, bins[i]), met);
-    else
-        for (int i = 0; i < count; i++)
-            met = count_one(counters, bins[i], met);
+    /* Neighbours often share a bin and would wait for each other, so four runs take turns. */
+    int run = tally->hash_bits ? 0 : count / 4;
+    for (int i = 0; i < run; i++)
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++)
+            met = count_one(counters, bins[k * run + i], met);
+    for (int i = 4 * run; i < count; i++)
+        met = count_one(counters, tally->hash_bits ? claim_counter(tally, bins[i]) : bins[i], met);
     tally->met_count = met - tally->met;
 }
 
