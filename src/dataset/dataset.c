@@ -82,14 +82,17 @@ bool dataset_is_at(const char *path) {
             (!strcasecmp(dot, ".csv") || !strcasecmp(dot, ".tsv") || !strcasecmp(dot, ".txt")));
 }
 
+void sample_clear(Sample *sample) {
+    free(sample->path);
+    free(sample->name);
+    free(sample->place);
+}
+
 void dataset_free(Dataset *dataset) {
     if (!dataset)
         return;
-    for (size_t i = 0; i < dataset->count; i++) {
-        free(dataset->samples[i].path);
-        free(dataset->samples[i].name);
-        free(dataset->samples[i].place);
-    }
+    for (size_t i = 0; i < dataset->count; i++)
+        sample_clear(&dataset->samples[i]);
     free(dataset->samples);
     free(dataset->name);
     free(dataset);

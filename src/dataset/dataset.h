@@ -13,6 +13,8 @@ typedef struct {
     Pose pose;
 } Sample;
 
+void sample_clear(Sample *sample);
+
 typedef struct {
     char *name;      /* of the folder, or of the manifest without its extension */
     Sample *samples; /* in recording order */

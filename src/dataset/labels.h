@@ -1,12 +1,14 @@
-/* Labels without labelling: the place of a frame from when it was taken, or from where.
- *
- * In the tables, a time of less than a year counts from `start`, the start of the recording. */
+/* Labels without labelling: the place of a frame from when it was taken, or from where. */
 #pragma once
 
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/pose.h"
+
+/* A time of less than a year counts from `start`, the start of the recording; any other is left
+ * as it is. The tables' times are read so. */
+Time labels_anchor(Time time, Time start);
 
 /* A table with the columns start, end and place. Ranges of different places may not overlap. */
 typedef struct Ranges Ranges;

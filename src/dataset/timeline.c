@@ -32,11 +32,14 @@ struct Track {
     Timeline timeline;
 };
 
+Time labels_anchor(Time time, Time start) {
+    return time != TIME_NONE && time < YEAR ? start + time : time;
+}
+
 static Status read_time(const Timeline *timeline, const Row *row, size_t column, Time *out,
                         Error *error) {
     TRY(row_time(row, column, out, error));
-    if (*out < YEAR)
-        *out += timeline->start;
+    *out = labels_anchor(*out, timeline->start);
     return STATUS_OK;
 }
 
