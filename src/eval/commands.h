@@ -1,25 +1,17 @@
 /* The commands of topos-eval. Each is a file that defines one of these. */
 #pragma once
 
-#include "base/pool.h"
-#include "eval/options.h"
-#include "eval/progress.h"
-
-/* What any command works with. */
-typedef struct {
-    const Options *options;
-    Pool *pool;
-    Progress *progress;
-} Job;
+#include "eval/job.h"
 
 typedef struct {
     const char *name, *operands, *summary;
     const Setting *tables[5]; /* of its options, up to a NULL */
+    const char *features;     /* unless an option names others */
     bool takes_tests;
     Status (*run)(const Job *job, Error *error);
 } Command;
 
-extern const Command simulate_command;
+extern const Command run_command, paper_command, tune_command, simulate_command;
 
 /* For every command. */
 extern const Setting common_options[];

@@ -9,7 +9,8 @@ enum {
     EXIT_USAGE = 2
 };
 
-static const Command *const commands[] = {&simulate_command};
+static const Command *const commands[] = {&run_command, &paper_command, &tune_command,
+                                          &simulate_command};
 
 const Setting common_options[] = {
     {"threads", SETTING_INTEGER, offsetof(Options, threads), "0",
@@ -34,7 +35,7 @@ static int complain(Error *error, int exit_status) {
     return exit_status;
 }
 
-static int run_command(const Command *command, int argc, char **argv) {
+static int execute(const Command *command, int argc, char **argv) {
     Options options;
     Error error;
     if (options_parse(command->tables, argc, argv, &options, &error))
@@ -50,6 +51,8 @@ static int run_command(const Command *command, int argc, char **argv) {
                      command->operands);
         return complain(&error, EXIT_USAGE);
     }
+    if (command->features && !*options.features)
+        snprintf(options.features, sizeof options.features, "%s", command->features);
     AUTO(Pool) *pool = pool_create(options.threads);
     Progress progress = {.quiet = options.quiet};
     if (command->run(&(Job){&options, pool, &progress}, &error))
@@ -65,7 +68,7 @@ int main(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : NULL;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (text_equal(name, commands[i]->name))
-            return run_command(commands[i], argc - 2, argv + 2);
+            return execute(commands[i], argc - 2, argv + 2);
     if (text_equal(name, "--version")) {
         puts("topos-eval " PACKAGE_VERSION);
         return EXIT_SUCCESS;

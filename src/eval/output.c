@@ -6,9 +6,22 @@
 
 #include <csv.h>
 #include <errno.h>
-#include <jansson.h>
 #include <string.h>
 #include <sys/stat.h>
+
+double output_number(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+json_t *output_settings(const LearnSettings *settings, const char *const *names, json_t *object) {
+    for (; *names; names++) {
+        AUTO_FREE char *text = setting_format(settings_find(learn_settings, *names), settings);
+        double number;
+        json_object_set_new(object, *names,
+                            text_to_number(text, &number) ? json_real(number) : json_string(text));
+    }
+    return object;
+}
 
 static Status fail(const char *path, Error *error) {
     return error_set(error, errno == ENOSPC ? STATUS_NO_SPACE : STATUS_INTERNAL,

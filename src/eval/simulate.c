@@ -11,7 +11,6 @@
 
 #include <fnmatch.h>
 #include <string.h>
-#include <turbojpeg.h>
 
 #define FIRST_DAY (INT64_C(1772409600) * TIME_SECOND) /* 2 March 2026 */
 #define HOUR (3600 * TIME_SECOND)
@@ -62,18 +61,6 @@ static Recording plan_recording(int index, uint64_t seed) {
     int day = 183 * recording.day.later + 4 * lighting + 2 * recording.robot + run % 2;
     recording.start = FIRST_DAY + (24 * day + lightings[lighting].hour) * HOUR;
     return recording;
-}
-
-static Status image_write_jpeg(const uint8_t *rgb, int width, int height, int quality, Buffer *out,
-                               Error *error) {
-    tjhandle encoder = tjInitCompress();
-    unsigned long size = tjBufSize(width, height, TJSAMP_420);
-    uint8_t *data = buffer_extend(out, size);
-    int failed = tjCompress2(encoder, rgb, width, 0, height, TJPF_RGB, &data, &size, TJSAMP_420,
-                             quality, TJFLAG_NOREALLOC);
-    tjDestroy(encoder);
-    out->size = size;
-    return failed ? error_set(error, STATUS_INTERNAL, "cannot encode a JPEG") : STATUS_OK;
 }
 
 static Status shoot_frame(void *context, size_t index, int worker, Error *error) {
