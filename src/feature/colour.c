@@ -7,12 +7,12 @@
 #include "feature/grid.h"
 
 static const Setting parameters[] = {
-    CUE_NUMBER(knee, 0.1, 0.001, 10),
+    CUE_NUMBER(knee, 0.2, 0.001, 10),
     CUE_NUMBER(dark, 10, 1, 255),
-    CUE_INTEGER(bins, 25, 2, 64),
+    CUE_INTEGER(bins, 21, 2, 64),
     CUE_INTEGER(levels, 4, 1, 32),
     CUE_GRID(1, 3),
-    CUE_INTEGER(rare, 1, 0, 100),
+    GRID_MASSES,
     {0},
 };
 

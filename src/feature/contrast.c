@@ -10,11 +10,16 @@
 #include <math.h>
 
 static const Setting parameters[] = {
-    CUE_INTEGER(halvings, 1, 0, 3),   CUE_VARIANCE(fine, 0.5),
-    CUE_VARIANCE(coarse, 4),          CUE_VARIANCE(surround, 16),
-    CUE_NUMBER(noise, 1.5, 0.1, 255), CUE_NUMBER(range, 1, 0.01, 10),
-    CUE_INTEGER(bins, 7, 2, 16),      CUE_GRID(1, 6),
-    CUE_INTEGER(rare, 1, 0, 100),     {0},
+    CUE_INTEGER(halvings, 1, 0, 3),
+    CUE_VARIANCE(fine, 0.5),
+    CUE_VARIANCE(coarse, 4),
+    CUE_VARIANCE(surround, 16),
+    CUE_NUMBER(noise, 1.5, 0.1, 255),
+    CUE_NUMBER(range, 1.1, 0.01, 10),
+    CUE_INTEGER(bins, 5, 2, 16),
+    CUE_GRID(1, 6),
+    GRID_MASSES,
+    {0},
 };
 
 typedef struct {

@@ -25,7 +25,7 @@ typedef struct {
     int term_count;
 
     /* Each other kind uses those that its parameters name. Variances are in halved pixels. */
-    int64_t halvings, across, down, bins, levels, rare;
+    int64_t halvings, across, down, bins, levels, rare, bend;
     double fine, coarse, blend, surround, noise, dark, range, flat, knee;
 } Cue;
 

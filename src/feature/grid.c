@@ -12,17 +12,18 @@ static double shift_of(int y, double step) {
 }
 
 /* A plain wall or a tiled floor repeats one code over much of a picture, and would outweigh all
- * that sets the place apart; hence the square root. Codes met `rare` times or fewer are mostly
+ * that sets the place apart; hence the square root. It would also magnify the chance in small
+ * counts, so those under `bend` stay nearly linear. Codes met `rare` times or fewer are mostly
  * noise, yet each would cost as much to compare as any other. */
-static Counts soften(Counts counts, uint32_t rare) {
+static Counts soften(const Cue *cue, Counts counts) {
     uint32_t largest = 0;
     for (size_t i = 0; i < counts.size; i++)
         largest = counts.counts[i] > largest ? counts.counts[i] : largest;
-    if (largest <= rare)
-        rare = 0;
+    uint32_t rare = largest > cue->rare ? cue->rare : 0;
+    float bend = (float)cue->bend, root = sqrtf(bend);
     for (size_t i = 0; i < counts.size; i++) {
-        uint32_t count = counts.counts[i] > rare ? counts.counts[i] : rare;
-        counts.counts[i] = (uint32_t)(sqrtf((float)(count - rare)) * 256);
+        uint32_t count = counts.counts[i] > rare ? counts.counts[i] - rare : 0;
+        counts.counts[i] = (uint32_t)((sqrtf((float)count + bend) - root) * 4096);
     }
     return counts;
 }
@@ -40,5 +41,5 @@ Counts grid_count(const Cue *cue, Workspace *workspace, const Plane *shape, RowC
         coder(context, workspace->filters, y, workspace->codes);
         tally_add(workspace->tally, workspace->codes, shape->width);
     }
-    return soften(tally_end(workspace->tally), (uint32_t)cue->rare);
+    return soften(cue, tally_end(workspace->tally));
 }

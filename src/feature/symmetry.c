@@ -16,10 +16,14 @@
 #include <math.h>
 
 static const Setting parameters[] = {
-    CUE_INTEGER(halvings, 1, 0, 3), CUE_VARIANCE(fine, 0.5),
-    CUE_VARIANCE(coarse, 3),        CUE_NUMBER(flat, 0.05, 0.001, 1),
-    CUE_NUMBER(dark, 10, 1, 255),   CUE_GRID(1, 6),
-    CUE_INTEGER(rare, 1, 0, 100),   {0},
+    CUE_INTEGER(halvings, 1, 0, 3),
+    CUE_VARIANCE(fine, 0.5),
+    CUE_VARIANCE(coarse, 3),
+    CUE_NUMBER(flat, 0.05, 0.001, 1),
+    CUE_NUMBER(dark, 10, 1, 255),
+    CUE_GRID(1, 6),
+    GRID_MASSES,
+    {0},
 };
 
 typedef struct {
