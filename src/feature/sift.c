@@ -19,7 +19,7 @@ enum {
     KERNEL_ONE = UINT16_MAX,
 };
 
-static const double USUAL_WIDTH = 0.25, LEAST_WIDTH = 0.01, MOST_WIDTH = 10;
+static const double USUAL_WIDTH = 0.5, LEAST_WIDTH = 0.01, MOST_WIDTH = 10;
 
 typedef struct {
     int features;
@@ -95,7 +95,7 @@ static Status check(const Recipe *recipe, Bytes descriptor, Error *error) {
     return sound ? STATUS_OK : error_set(error, STATUS_INVALID, "stored SIFT features are damaged");
 }
 
-static void make_columns(Bytes descriptor, FeatureColumns *columns) {
+void sift_make_columns(Bytes descriptor, FeatureColumns *columns) {
     *columns = (FeatureColumns){.count = count_features(descriptor)};
     for (int i = 0; i < SIFT_MAX_FEATURES; i++)
         columns->squares[i] = i < columns->count ? square_of(descriptor, i) : INT16_MAX;
@@ -116,7 +116,7 @@ static void measure(const void *index, Bytes query, size_t first, float *out) {
     const Plan *plan = copies->recipe->plan;
     const MetricLoops *loops = SIMD_PICK(metric_loops, cpu_chosen());
     FeatureColumns columns;
-    make_columns(query, &columns);
+    sift_make_columns(query, &columns);
     for (size_t i = first; i < copies->count; i++) {
         uint16_t theirs[SIFT_MAX_FEATURES], ours[SIFT_MAX_FEATURES];
         int count = count_features(copies->descriptors[i]);

@@ -1,4 +1,4 @@
-/* Local features of a picture. The only user of VLFeat. */
+/* Local features of a picture. */
 #pragma once
 
 #include "feature/metric_loops.h"
@@ -13,3 +13,5 @@ enum {
 /* Appends SIFT_LENGTH bytes for each of the `most` strongest features, or all if there are fewer.
  */
 void sift_detect(const Image *image, int most, Buffer *out);
+
+void sift_make_columns(Bytes descriptor, FeatureColumns *columns);
