@@ -155,6 +155,7 @@ Pose track_pose(const Track *track, Time time) {
         return (Pose){0};
     double share = (double)(time - before->time) / (double)gap;
     double turn = remainder(b.theta - a.theta, 2 * M_PI);
-    return (Pose){true, a.x + share * (b.x - a.x), a.y + share * (b.y - a.y),
-                  remainder(a.theta + share * turn, 2 * M_PI)};
+    Pose pose = {true, a.x + share * (b.x - a.x), a.y + share * (b.y - a.y),
+                 remainder(a.theta + share * turn, 2 * M_PI)};
+    return isfinite(pose.x + pose.y + pose.theta) ? pose : (Pose){0};
 }

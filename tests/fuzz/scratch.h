@@ -1,0 +1,24 @@
+/* For fuzzing readers that take a path. */
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A file in memory. The caller closes `descriptor`. */
+typedef struct {
+    int descriptor;
+    char path[32];
+} Scratch;
+
+static inline Scratch scratch_create(const uint8_t *data, size_t size) {
+    Scratch file = {.descriptor = memfd_create("input", MFD_CLOEXEC)};
+    if (write(file.descriptor, data, size) != (ssize_t)size)
+        abort();
+    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.descriptor);
+    return file;
+}
