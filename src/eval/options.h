@@ -33,7 +33,7 @@ typedef struct {
     bool compare, json;
     int64_t blocks;
 
-    char out[SETTING_TEXT_SIZE];
+    char out[SETTING_TEXT_SIZE], title[SETTING_TEXT_SIZE];
     PaperPart only;
     int64_t orderings;
 

@@ -5,6 +5,8 @@
 #include "eval/summary.h"
 #include "eval/tables.h"
 
+#include <string.h>
+
 enum {
     EXPERIMENTS = 2
 };
@@ -76,10 +78,11 @@ static Status run_timing(const Job *job, const Corpus *corpus, const Design *des
 static json_t *describe_setup(const Job *job, const Corpus *corpus) {
     static const char *const names[] = {"C", "gamma", "tau", "errors_per_update", NULL};
     json_t *settings = output_settings(&job->options->learn, names, json_object());
-    return json_pack("{ss ss sI sI sI sI so}", "version", PACKAGE_VERSION, "recipe",
-                     recipe_text(corpus->recipe), "sequences", (json_int_t)corpus->sequence_count,
-                     "frames", (json_int_t)corpus->count, "places", (json_int_t)corpus->place_count,
-                     "batches", (json_int_t)job->options->batches, "settings", settings);
+    return json_pack("{ss ss ss sI sI sI sI so}", "title", job->options->title, "version",
+                     PACKAGE_VERSION, "recipe", recipe_text(corpus->recipe), "sequences",
+                     (json_int_t)corpus->sequence_count, "frames", (json_int_t)corpus->count,
+                     "places", (json_int_t)corpus->place_count, "batches",
+                     (json_int_t)job->options->batches, "settings", settings);
 }
 
 static Status reproduce(const Job *job, Report *report, Error *error) {
@@ -87,6 +90,8 @@ static Status reproduce(const Job *job, Report *report, Error *error) {
     AUTO(Corpus) *corpus = NULL;
     AUTO_ARENA arena = {0};
     Design design;
+    if (!text_is_utf8(job->options->title, strlen(job->options->title)))
+        return error_set(error, STATUS_INVALID, "the title is not UTF-8");
     TRY(contender_check(&job->options->learn, error));
     TRY(report_prepare(report, error));
     TRY(corpus_read(job, &corpus, error));
@@ -117,6 +122,8 @@ static const char *const parts[] = {"all", "1", "2", "timing", NULL};
 static const Setting paper_options[] = {
     {"out", SETTING_TEXT, offsetof(Options, out), "topos-report",
      .help = "The folder for report.html, results.json and the CSV files."},
+    {"title", SETTING_TEXT, offsetof(Options, title), "",
+     .help = "What the data is, for the top of the report."},
     {"only", SETTING_CHOICE, offsetof(Options, only), "all",
      "Run just one experiment, or just the timing.", .choices = parts},
     {"orderings", SETTING_INTEGER, offsetof(Options, orderings), "1000",

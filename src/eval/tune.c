@@ -2,9 +2,9 @@
  * most one point against the fixed-partition method.
  *
  * Neighbouring frames are nearly alike, so a random split would test on what was taught. Instead
- * the frames of each place in each sequence are cut into blocks of time, and a fold holds out one
- * block of each. Which block moves on from sequence to sequence, so that a view held out of one
- * run is taught by another, as it would be in use. */
+ * the frames of each place in each sequence are cut into blocks of time, and a fold holds out every
+ * fifth block. The choice moves on from sequence to sequence, so that a view held out of one run is
+ * taught by another, as it would be in use. */
 #include "base/arena.h"
 #include "base/text.h"
 #include "eval/commands.h"
@@ -12,11 +12,17 @@
 #include "eval/output.h"
 
 #define LARGEST_LOSS 1.0 /* points */
+#define TIE 0.25         /* points: a smaller gain is chance */
+
+enum {
+    MOST_FOLDS = 5,
+    FINER_TAUS = 7 /* between a tau and its double */
+};
 
 /* The automatic choices come first, and win ties. Gamma is in multiples of the automatic one. */
 static const double costs[] = {100, 10, 1000, 1};
-static const double gammas[] = {1, 0.5, 2, 0.25, 4, 8};
-static const double taus[] = {0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6};
+static const double gammas[] = {1, 0.5, 2, 0.25, 4, 0.125};
+static const double taus[] = {0.002, 0.004, 0.008, 0.016, 0.032, 0.064, 0.128, 0.256, 0.5};
 
 typedef struct {
     Frames *taught; /* from each sequence */
@@ -36,7 +42,7 @@ typedef struct {
     Attempt *attempts; /* being tried */
 } Tuning;
 
-static size_t *assign_folds(const Corpus *corpus, size_t fold_count) {
+static size_t *assign_folds(const Corpus *corpus, size_t blocks, size_t fold_count) {
     size_t *fold_of = NEW(size_t, corpus->count);
     for (size_t sequence = 0; sequence < corpus->sequence_count; sequence++) {
         Frames frames = corpus->sequences[sequence].frames;
@@ -46,7 +52,7 @@ static size_t *assign_folds(const Corpus *corpus, size_t fold_count) {
         for (size_t i = 0; i < frames.count; i++) {
             size_t place = corpus->entries[frames.ids[i]].place;
             fold_of[frames.ids[i]] =
-                (seen[place]++ * fold_count / total[place] + sequence) % fold_count;
+                (seen[place]++ * blocks / total[place] + sequence) % fold_count;
         }
     }
     return fold_of;
@@ -137,26 +143,37 @@ static Status tune_kernel(Tuning *tuning, LearnSettings *best, json_t *rows, Err
     TRY(try_all(tuning, attempts, count, "Trying C and gamma", rows, error));
     const Attempt *winner = attempts;
     for (size_t i = 1; i < count; i++)
-        if (attempts[i].right > winner->right)
+        if (accuracy_of(tuning, &attempts[i]) > accuracy_of(tuning, winner) + TIE)
             winner = &attempts[i];
     *best = winner->settings;
     return STATUS_OK;
 }
 
-/* Stops before the first tau that loses too much; if that is the smallest, so does `best`'s method
- * stay fixed-partition. */
-static Status tune_tau(Tuning *tuning, LearnSettings *best, json_t *rows, Error *error) {
-    Attempt attempts[1 + COUNT_OF(taus)] = {
-        {.settings = contender_settings(CONTENDER_FIXED_PARTITION, best)}};
-    for (size_t i = 0; i < COUNT_OF(taus); i++) {
-        attempts[i + 1].settings = contender_settings(CONTENDER_MEMORY_CONTROLLED, best);
-        attempts[i + 1].settings.tau = taus[i];
+/* Tries rising taus, and moves `best` on to each until one is less accurate than `least`. */
+static Status climb(Tuning *tuning, const double *values, size_t count, double least,
+                    LearnSettings *best, json_t *rows, Error *error) {
+    AUTO_FREE Attempt *attempts = NEW(Attempt, count);
+    for (size_t i = 0; i < count; i++) {
+        attempts[i].settings = contender_settings(CONTENDER_MEMORY_CONTROLLED, best);
+        attempts[i].settings.tau = three_digits(values[i]);
     }
-    TRY(try_all(tuning, attempts, COUNT_OF(attempts), "Trying tau", rows, error));
-    double least = accuracy_of(tuning, attempts) - LARGEST_LOSS;
-    for (size_t i = 0; i < COUNT_OF(attempts) && accuracy_of(tuning, &attempts[i]) >= least; i++)
+    TRY(try_all(tuning, attempts, count, "Trying tau", rows, error));
+    for (size_t i = 0; i < count && accuracy_of(tuning, &attempts[i]) >= least; i++)
         *best = attempts[i].settings;
     return STATUS_OK;
+}
+
+/* If even the smallest tau loses too much, `best` is left as the fixed-partition method. */
+static Status tune_tau(Tuning *tuning, LearnSettings *best, json_t *rows, Error *error) {
+    Attempt reference = {.settings = *best = contender_settings(CONTENDER_FIXED_PARTITION, best)};
+    TRY(try_all(tuning, &reference, 1, "Trying fixed-partition", rows, error));
+    double least = accuracy_of(tuning, &reference) - LARGEST_LOSS, finer[FINER_TAUS];
+    TRY(climb(tuning, taus, COUNT_OF(taus), least, best, rows, error));
+    if (best->method != METHOD_MEMORY_CONTROLLED)
+        return STATUS_OK;
+    for (int i = 0; i < FINER_TAUS; i++)
+        finer[i] = best->tau * (1 + (i + 1.0) / (FINER_TAUS + 1));
+    return climb(tuning, finer, FINER_TAUS, least, best, rows, error);
 }
 
 static void print_value(const json_t *row, const char *key) {
@@ -230,9 +247,9 @@ static Status tune(const Job *job, Error *error) {
     TRY(corpus_describe(corpus, job, error));
     TRY(matrix_create(corpus, NULL, job, &matrix, error));
 
-    size_t count = job->options->blocks;
+    size_t blocks = job->options->blocks, count = blocks < MOST_FOLDS ? blocks : MOST_FOLDS;
     Tuning tuning = {job, {corpus, matrix, NULL}, ARENA_NEW(&arena, Fold, count), count, NULL};
-    AUTO_FREE size_t *fold_of = assign_folds(corpus, count);
+    AUTO_FREE size_t *fold_of = assign_folds(corpus, blocks, count);
     for (size_t i = 0; i < count; i++)
         tuning.folds[i] = make_fold(corpus, fold_of, i, &arena);
     return search(&tuning, error);
@@ -241,7 +258,7 @@ static Status tune(const Job *job, Error *error) {
 static const Setting tune_options[] = {
     {"blocks", SETTING_INTEGER, offsetof(Options, blocks), "5",
      "Blocks of time into which each place of each sequence is cut; each is held out once.", 2,
-     .most = 100},
+     .most = 10000},
     {"json", SETTING_SWITCH, offsetof(Options, json), "false", .help = "Print JSON."},
     {0},
 };

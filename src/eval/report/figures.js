@@ -5,8 +5,8 @@ const results = JSON.parse(document.getElementById("results").textContent);
 
 const ACCURACY = { title: "Classification rate (%)" };
 const VECTORS = { title: "Support vectors", min: 0 };
-/* Sequences take colours that no method has. */
-const sequenceColour = (stage) => [7, 6, 5, 8, 9, 4][stage % 6];
+/* The first three sequences take colours that no method has. */
+const sequenceColour = (stage) => [7, 6, 5, 4, 2, 1][stage % 6];
 
 /* Strings among `children` become text, never markup. */
 function add(parent, tag, className, ...children) {
@@ -122,7 +122,7 @@ function addFinalTable(experiment) {
 
 function addOrderings({ orderings }) {
     const details = add(main, "details");
-    add(details, "summary", "", `The ${counted(orderings.length, "ordering")}`);
+    add(details, "summary", "", `Orderings (${orderings.length})`);
     addTable(details, ["", "Taught, in turn", "Tested on"], orderings.map(
         ({ taught, tested }, i) => [i + 1, taught.join(", "), tested.join(", ")]));
 }
@@ -206,7 +206,8 @@ function addTiming(timing) {
              ]));
 }
 
-function addSetup({ sequences, frames, places, recipe, settings, version }) {
+function addSetup({ title, sequences, frames, places, recipe, settings, version }) {
+    if (title) document.querySelector("h1").append(`: ${title}`);
     const values = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
     const line = add(main, "p", "", `${counted(sequences, "sequence")}, ` +
                      `${counted(frames, "frame")}, ${counted(places, "place")}. Features: `);
