@@ -33,6 +33,8 @@ typedef void SplitRow(const uint8_t *from, size_t width, uint8_t *y, uint8_t *cb
 typedef struct {
     void (*blend)(const Plane *from, const Blend *blend, uint8_t *row);
     void (*transpose)(const Plane *from, uint8_t *to); /* into packed rows */
+    /* The commonest resizing, in one pass and with the bits of two blends. Both sides are even. */
+    void (*halve)(const Plane *from, uint8_t *to);
     SplitRow *split_rgb, *split_bgr;
     SplitRow *split_yuyv; /* the width is even, and chroma has half of it */
     void (*to_rgb)(const uint8_t *const ycc[3], size_t count, uint8_t *const rgb[3]);

@@ -103,6 +103,23 @@ static void transpose(const Plane *from, uint8_t *to) {
             step;                                  \
     } while (0)
 
+SIMD_INLINE uint8_t average(uint8_t a, uint8_t b) {
+    return (a + b + 1) >> 1;
+}
+
+static void halve_row(const uint8_t *restrict upper, const uint8_t *restrict lower, size_t width,
+                      uint8_t *restrict to) {
+    IN_RUNS(width, to[i] = average(average(upper[2 * i], lower[2 * i]),
+                                   average(upper[2 * i + 1], lower[2 * i + 1])));
+}
+
+static void halve(const Plane *from, uint8_t *to) {
+    for (int y = 0; y < from->height; y += 2, to += from->width / 2) {
+        const uint8_t *upper = from->data + y * from->stride;
+        halve_row(upper, upper + from->stride, from->width / 2, to);
+    }
+}
+
 SIMD_INLINE uint8_t clamp(int16_t value) {
     int16_t raised = MAX(value, 0);
     return MIN(raised, UINT8_MAX);
@@ -170,5 +187,5 @@ static void to_rgb(const uint8_t *const ycc[3], size_t count, uint8_t *const rgb
         tint_all(ycc[0], ycc[1], ycc[2], count, weights[c][0], weights[c][1], rgb[c]);
 }
 
-const ImageLoops SIMD_TABLE(image_loops) = {blend_rows, transpose,  split_rgb,
+const ImageLoops SIMD_TABLE(image_loops) = {blend_rows, transpose,  halve, split_rgb,
                                             split_bgr,  split_yuyv, to_rgb};

@@ -31,6 +31,10 @@ void scratch_trim(Scratch *scratch, size_t keep) {
 static void weigh_area(int row, int from, int to, Blend *blend) {
     int start = row * from, end = start + from, given = 0;
     blend->count = 0;
+    if (from == to) {
+        blend->taps[blend->count++] = (Tap){row, BLEND_ONE};
+        return;
+    }
     for (int source = start / to; given < BLEND_ONE; source++) {
         int covered = MIN((source + 1) * to, end) - start;
         int share = (covered * BLEND_ONE + from / 2) / from;
@@ -75,6 +79,11 @@ Status plane_resize(Resizer *resizer, Plane from, Orientation orientation, int w
     if (orientation.transpose) {
         TRY(scratch_reserve(b, (size_t)from.width * from.height, error));
         from = transpose(loops, from, b->data);
+    }
+    bool flipped = orientation.flip_across || orientation.flip_down;
+    if (from.width == 2 * width && from.height == 2 * height && !flipped) {
+        loops->halve(&from, to);
+        return STATUS_OK;
     }
     if (from.width == width && !orientation.flip_across) {
         resize_rows(loops, from, orientation.flip_down, height, to);

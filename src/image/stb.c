@@ -21,6 +21,11 @@ static void *reallocate(void *memory, size_t size) {
     return NULL;
 }
 
+/* Compiled as C, stb_image does not ask for its bit reader to be inlined into this. */
+__attribute__((flatten)) char *
+stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int initial_size,
+                                             int *outlen, int parse_header);
+
 #define STBI_MALLOC allocate
 #define STBI_REALLOC reallocate
 #define STBI_FREE free

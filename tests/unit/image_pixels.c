@@ -30,7 +30,16 @@ static void plain_transpose(const Plane *from, uint8_t *to) {
             *to++ = from->data[y * from->stride + x];
 }
 
-static const ImageLoops plain_loops = {.blend = plain_blend, .transpose = plain_transpose};
+static void plain_halve(const Plane *from, uint8_t *to) {
+    for (int y = 0; y < from->height; y += 2)
+        for (int x = 0; x < from->width; x += 2) {
+            const uint8_t *upper = from->data + y * from->stride + x, *lower = upper + from->stride;
+            *to++ = ((upper[0] + lower[0] + 1) / 2 + (upper[1] + lower[1] + 1) / 2 + 1) / 2;
+        }
+}
+
+static const ImageLoops plain_loops = {
+    .blend = plain_blend, .transpose = plain_transpose, .halve = plain_halve};
 
 static uint8_t *resize(const ImageLoops *loops, Plane from, Orientation turn, int width,
                        int height) {
@@ -62,6 +71,19 @@ START_TEST(every_instruction_set_resizes_as_plain_c_does) {
             AUTO_FREE uint8_t *got = resize(SIMD_PICK(image_loops, set), from, turn, width, height);
             ck_assert_msg(!memcmp(got, expected, width * height), "%s", cpu_name(set));
         }
+    }
+}
+
+START_TEST(halving_in_one_pass_gives_the_bits_of_two) {
+    Random random = {5};
+    AUTO_FREE uint8_t *samples = random_bytes(&random, 150 * 20);
+    Plane from = {samples, 150, 20, 150}, upside_down = {samples + 150 * 19, 150, 20, -150};
+    AUTO_FREE uint8_t *expected =
+        resize(&plain_loops, upside_down, (Orientation){.flip_down = true}, 75, 10);
+    for (CpuSet set = 0; set <= cpu_widest(); set++) {
+        AUTO_FREE uint8_t *got =
+            resize(SIMD_PICK(image_loops, set), from, (Orientation){0}, 75, 10);
+        ck_assert_msg(!memcmp(got, expected, 75 * 10), "%s", cpu_name(set));
     }
 }
 
@@ -182,6 +204,7 @@ START_TEST(real_night_frames_at_a_tenth_of_their_light_are_not_blank) {
 
 void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, every_instruction_set_resizes_as_plain_c_does);
+    tcase_add_test(tests, halving_in_one_pass_gives_the_bits_of_two);
     tcase_add_test(tests, shrinking_averages_areas_and_enlarging_interpolates);
     tcase_add_test(tests, every_instruction_set_converts_colour_as_plain_c_does);
     tcase_add_loop_test(tests, black_and_flat_frames_are_blank_even_with_sensor_noise, 0,
