@@ -122,7 +122,7 @@ paths:
         - &sequence {name: sequence, in: query, schema: {type: string}}
         - {name: replace, in: query, description: Forget this place's old look in the same version, schema: {type: string}}
         - &key {name: Idempotency-Key, in: header, description: Makes a retry harmless. With other content it is a 422, schema: {type: string}}
-        - {name: Prefer, in: header, description: respond-async answers 202 once the batch is safely queued, schema: {type: string}}
+        - &prefer {name: Prefer, in: header, description: respond-async answers once it is safely queued, schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -162,10 +162,14 @@ paths:
         '200':
           description: The new row of the history, or what a dry run would change
           content: {application/json: {schema: {oneOf: [{$ref: '#/components/schemas/Batch'}, {$ref: '#/components/schemas/DryRun'}]}}}
+        '202': &interrupted {<<: *batch, description: Still queued because the server is stopping; it takes effect at the next start}
         default: *problem
   /v1/environments/{name}/batches/{id}/approve:
     parameters: [*name, *id]
-    post: {summary: Learn a held batch, x-role: admin, responses: *one_batch}
+    post:
+      summary: Learn a held batch, or try a failed one again
+      x-role: admin
+      responses: {'200': *batch, '202': *interrupted, default: *problem}
   /v1/environments/{name}/batches/{id}/reject:
     parameters: [*name, *id]
     post: {summary: Discard a held batch, x-role: admin, responses: *one_batch}
@@ -203,7 +207,7 @@ paths:
     post:
       summary: Learn the frames that have gathered, of one robot or of all
       x-role: teach
-      parameters: [*robot]
+      parameters: [*robot, *prefer]
       responses:
         '200': *batches
         default: *problem
@@ -441,7 +445,7 @@ components:
         next: {type: [string, 'null'], description: Give it as after for the next page}
     GivenTime: {type: [string, number], description: 'RFC 3339, or Unix seconds'}
     Encoding: {enum: [mono8, rgb8, bgr8, yuyv]}
-    State: {enum: [queued, learned, skipped, held, rejected, failed, retracted]}
+    State: {enum: [queued, learned, skipped, held, rejected, failed, retracted, undone], description: undone is by a rollback}
     Role: {enum: [read, predict, teach, admin]}
     Pose:
       type: [object, 'null']
@@ -522,7 +526,7 @@ components:
                  contradictions, blank, set_aside, gained, lost, support_vectors, frames_taught, seconds, detail]
       properties:
         id: *integer
-        kind: {enum: [teach, correction, settings, rollback, retraction, erasure, import]}
+        kind: {enum: [teach, correction, settings, rollback, retraction, erasure]}
         state: {$ref: '#/components/schemas/State'}
         version: {type: [integer, 'null'], description: In use after it; null while it is queued}
         time: *instant
@@ -531,7 +535,7 @@ components:
         frames: *integer
         places: {type: array, items: {type: object, additionalProperties: false, required: [name, frames, right], properties: {name: *text, frames: *integer, right: *integer}}}
         accuracy: {<<: *maybe_share, description: Of the model before it learned this batch}
-        confusions: {type: array, items: {type: object, additionalProperties: false, required: [taught, guessed, count], properties: {taught: *text, guessed: *maybe_text, count: *integer}}}
+        confusions: {description: Wrong guesses only, type: array, items: {type: object, additionalProperties: false, required: [taught, guessed, count], properties: {taught: *text, guessed: *maybe_text, count: *integer}}}
         novelty: *maybe_number
         flagged: &switch {type: boolean}
         contradictions: {type: integer, description: Frames that the model confidently gave another place}
@@ -600,8 +604,8 @@ components:
     ReviewFrame:
       type: object
       additionalProperties: false
-      required: [id, robot, time, guess]
-      properties: {id: *integer, robot: *maybe_text, time: *instant, guess: *maybe_text}
+      required: [id, robot, time]
+      properties: {id: *integer, robot: *maybe_text, time: *instant}
     ReviewLabels:
       type: object
       required: [frames]

@@ -1,0 +1,190 @@
+#include "http/document.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <sodium.h>
+#include <string.h>
+
+/* Upper bounds on the heap that jansson 2.14 takes for each of these. */
+enum {
+    COST_OF_BYTE = 5, /* our copy, its growing token buffer, and the string */
+    COST_OF_VALUE = 112,
+    COST_OF_MEMBER = 160,
+    COST_OF_CONTAINER = 320,
+};
+
+#define PICTURE_KEY "\"image\""
+
+void document_clear(Document *document) {
+    json_decref(document->root);
+    free(document->pictures);
+    *document = (Document){0};
+}
+
+static bool has_prefix(Bytes bytes, const char *prefix) {
+    return bytes.size >= strlen(prefix) && !memcmp(bytes.data, prefix, strlen(prefix));
+}
+
+static Bytes without_mark(Bytes body) {
+    return has_prefix(body, "\xef\xbb\xbf") ? (Bytes){body.data + 3, body.size - 3} : body;
+}
+
+static bool is_utf16(Bytes body) {
+    return has_prefix(body, "\xff\xfe") || has_prefix(body, "\xfe\xff");
+}
+
+static size_t skip_space(Bytes text, size_t at) {
+    while (at < text.size && isspace(text.data[at]))
+        at++;
+    return at;
+}
+
+bool document_is_evident(Bytes body) {
+    Bytes text = without_mark(body);
+    size_t at = skip_space(text, 0);
+    return is_utf16(body) || (at < text.size && (text.data[at] == '{' || text.data[at] == '['));
+}
+
+/* The index of the quote that closes the string opened at `start`, or the text's size. */
+static size_t string_end(Bytes text, size_t start) {
+    for (const uint8_t *at = text.data + start;
+         (at = memchr(at + 1, '"', text.data + text.size - at - 1));) {
+        size_t backslashes = 0;
+        while (*(at - 1 - backslashes) == '\\')
+            backslashes++;
+        if (backslashes % 2 == 0)
+            return at - text.data;
+    }
+    return text.size;
+}
+
+/* If the string at `key` is the key of a picture that needs no unescaping, gives its content. */
+static bool find_picture(Bytes text, size_t key, Bytes *out) {
+    if (!has_prefix((Bytes){text.data + key, text.size - key}, PICTURE_KEY))
+        return false;
+    size_t colon = skip_space(text, key + strlen(PICTURE_KEY));
+    if (colon == text.size || text.data[colon] != ':')
+        return false;
+    size_t start = skip_space(text, colon + 1);
+    if (start == text.size || text.data[start] != '"')
+        return false;
+    size_t end = string_end(text, start);
+    *out = (Bytes){text.data + start + 1, end - start - 1};
+    return end < text.size && !memchr(out->data, '\\', out->size);
+}
+
+/* Lists the pictures, and works out the memory that reading the text will take. */
+static Status survey(Document *document, Bytes text, size_t *cost, Error *error) {
+    *cost = text.size * COST_OF_BYTE;
+    int depth = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        Bytes picture;
+        uint8_t symbol = text.data[at];
+        if (symbol == '"' && find_picture(text, at, &picture)) {
+            *APPEND(document->pictures, document->picture_count) = picture;
+            *cost += COST_OF_MEMBER + COST_OF_VALUE;
+            *cost -= picture.size * (COST_OF_BYTE - 1);
+            at = picture.data + picture.size - text.data;
+        } else if (symbol == '"') {
+            at = string_end(text, at);
+        } else if (symbol == '{' || symbol == '[') {
+            *cost += COST_OF_CONTAINER;
+            if (++depth > DOCUMENT_MAX_DEPTH)
+                return error_set(error, STATUS_INVALID,
+                                 "the JSON is nested more than %d deep, which no call needs",
+                                 DOCUMENT_MAX_DEPTH);
+        } else if (symbol == '}' || symbol == ']') {
+            depth--;
+        } else if (symbol == ':' || symbol == ',') {
+            *cost += symbol == ':' ? COST_OF_MEMBER : COST_OF_VALUE;
+        }
+    }
+    return STATUS_OK;
+}
+
+static void write_without_pictures(const Document *document, Bytes text, Buffer *out) {
+    const uint8_t *from = text.data;
+    for (size_t i = 0; i < document->picture_count; i++) {
+        char mark[24];
+        buffer_append(out, from, document->pictures[i].data - from);
+        buffer_append(out, mark, snprintf(mark, sizeof mark, "#%zu", i));
+        from = document->pictures[i].data + document->pictures[i].size;
+    }
+    buffer_append(out, from, text.data + text.size - from);
+}
+
+static Status explain_fault(const json_error_t *fault, Error *error) {
+    if (json_error_code(fault) == json_error_invalid_utf8)
+        return error_set(error, STATUS_INVALID, "line %d of the JSON is not UTF-8; send it as that",
+                         fault->line);
+    if (json_error_code(fault) == json_error_null_character)
+        return error_set(error, STATUS_INVALID, "line %d of the JSON has a NUL in a text",
+                         fault->line);
+    /* A failure to allocate leaves no message. */
+    if (!*fault->text || json_error_code(fault) == json_error_out_of_memory)
+        return error_set(error, STATUS_UNAVAILABLE, "there is no memory to read the JSON");
+    return error_set(error, STATUS_INVALID, "the body is not valid JSON: on line %d, %s",
+                     fault->line, fault->text);
+}
+
+Status document_parse(Document *document, Bytes body, Ticket *ticket, Error *error) {
+    if (is_utf16(body))
+        return error_set(error, STATUS_INVALID, "the body is UTF-16; send JSON as UTF-8");
+    if (!document_is_evident(body))
+        return error_set(error, STATUS_INVALID,
+                         "the body must be a JSON object, such as {\"name\": \"value\"}; for curl "
+                         "to send a file, put @ before its name");
+    Bytes text = without_mark(body);
+    size_t cost;
+    TRY(survey(document, text, &cost, error));
+    TRY(ticket_reserve(ticket, RESOURCE_MEMORY, cost, error));
+
+    AUTO_BUFFER slim = {0};
+    if (document->picture_count) {
+        write_without_pictures(document, text, &slim);
+        text = buffer_bytes(&slim);
+    }
+    json_error_t fault;
+    document->root = json_loadb((const char *)text.data, text.size,
+                                JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
+    if (!document->root)
+        return explain_fault(&fault, error);
+    if (!json_is_object(document->root))
+        return error_set(error, STATUS_INVALID,
+                         "the body is a JSON array; it must be an object, such as {\"frames\": "
+                         "[...]}");
+    return STATUS_OK;
+}
+
+static Bytes picture_text(const Document *document, const char *value) {
+    size_t index = *value == '#' ? strtoull(value + 1, NULL, 10) : SIZE_MAX;
+    Bytes text = index < document->picture_count ? document->pictures[index]
+                                                 : (Bytes){(const uint8_t *)value, strlen(value)};
+    const uint8_t *comma = has_prefix(text, "data:") ? memchr(text.data, ',', text.size) : NULL;
+    if (comma)
+        text = (Bytes){comma + 1, text.data + text.size - comma - 1};
+    while (text.size && (text.data[text.size - 1] == '=' || isspace(text.data[text.size - 1])))
+        text.size--;
+    return text;
+}
+
+Status document_picture(const Document *document, const char *value, Arena *arena, Bytes *out,
+                        Error *error) {
+    Bytes text = picture_text(document, value);
+    size_t room = text.size / 4 * 3 + 3;
+    uint8_t *data = arena_adopt(arena, memory_try(room, 1, error));
+    if (!data)
+        return error->status;
+    bool for_urls = memchr(text.data, '-', text.size) || memchr(text.data, '_', text.size);
+    if (sodium_base642bin(data, room, (const char *)text.data, text.size, " \t\r\n", &out->size,
+                          NULL,
+                          for_urls ? sodium_base64_VARIANT_URLSAFE_NO_PADDING
+                                   : sodium_base64_VARIANT_ORIGINAL_NO_PADDING))
+        return error_set(error, STATUS_INVALID,
+                         "\"image\" is not base64, or is cut short; it begins \"%.*s\", and must "
+                         "hold the file's bytes, not its name",
+                         text.size < 24 ? (int)text.size : 24, (const char *)text.data);
+    out->data = data;
+    return STATUS_OK;
+}
