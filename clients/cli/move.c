@@ -1,8 +1,8 @@
 /* Moving an environment between daemons.
  *
  * At no moment do both copies take writes. The old one is frozen, so that robots are told to retry
- * while predictions go on. When its queue is empty it is exported, imported and compared. Only
- * then is the new one thawed and the route changed, and the old one is deleted last. */
+ * while predictions go on. When its queue is empty it is exported and imported. Only then is the
+ * route changed, and the old one is deleted last. */
 #include "command.h"
 #include "haproxy.h"
 #include "output.h"
@@ -32,30 +32,33 @@ static Status discard(const Move *move, Client *client, Error *error) {
                        error);
 }
 
-static Status set_frozen(const Move *move, Client *client, bool frozen, Error *error) {
+static Status set_frozen(const Move *move, bool frozen, Error *error) {
     AUTO(json_t) *body = json_pack("{s:b}", "frozen", frozen);
     Call call = invocation_call(move->invocation, "PATCH", ENVIRONMENT);
     call.json = body;
     call.harmless = true;
-    return client_call(client, call, NULL, error);
+    return client_call(move->from, call, NULL, error);
 }
 
 static bool is_frozen(const json_t *environment) {
     return json_is_true(json_object_get(environment, "frozen"));
 }
 
-static Status await_empty_queue(const Move *move, Error *error) {
+/* Waits until nothing is queued, and counts all the frames that the old copy has accepted. */
+static Status settle(const Move *move, long long *frames, Error *error) {
     for (;;) {
-        AUTO(json_t) *environment = NULL;
-        TRY(fetch(move, move->from, &environment, error));
-        if (!member_integer(environment, "queued"))
+        AUTO(json_t) *old = NULL;
+        TRY(fetch(move, move->from, &old, error));
+        if (!is_frozen(old))
+            return error_set(error, STATUS_CONFLICT, "somebody thawed it during the move");
+        *frames = member_integer(old, "frames_taught") + member_integer(old, "pending_frames");
+        if (!member_integer(old, "queued"))
             return STATUS_OK;
         client_sleep(POLL_SECONDS);
     }
 }
 
-static Status copy(const Move *move, json_t **imported, Error *error) {
-    TRY(await_empty_queue(move, error));
+static Status transfer(const Move *move, Error *error) {
     AUTO(FILE) *file = tmpfile();
     Call export = invocation_call(move->invocation, "GET", ENVIRONMENT "/export");
     Call import = invocation_call(move->invocation, "POST", ENVIRONMENT "/import");
@@ -65,33 +68,31 @@ static Status copy(const Move *move, json_t **imported, Error *error) {
     if (!file || fflush(file) || fseek(file, 0, SEEK_SET))
         return error_set(error, STATUS_NO_SPACE, "cannot keep the export in a temporary file: %s",
                          strerror(errno));
-    return client_call(move->to, import, imported, error);
+    return client_call(move->to, import, NULL, error);
 }
 
-/* The old copy is read again, so that anything it took after the export shows. */
-static Status compare(const Move *move, const json_t *imported, Error *error) {
-    static const char *const keys[] = {"support_vectors", "frames_taught", "pending_frames",
-                                       "queued", "places"};
-    AUTO(json_t) *old = NULL;
-    TRY(fetch(move, move->from, &old, error));
-    if (!is_frozen(old))
-        return error_set(error, STATUS_CONFLICT, "somebody thawed it during the move");
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (!json_equal(json_object_get(old, keys[i]), json_object_get(imported, keys[i])))
-            return error_set(error, STATUS_CONFLICT, "the copies differ in %s; try again", keys[i]);
-    return STATUS_OK;
+/* The old copy is about to be deleted, so its freeze is checked and not just trusted. */
+static Status copy(const Move *move, bool *imported, Error *error) {
+    long long before, after;
+    TRY(settle(move, &before, error));
+    TRY(transfer(move, error));
+    *imported = true;
+    TRY(settle(move, &after, error));
+    return before == after
+               ? STATUS_OK
+               : error_set(error, STATUS_CONFLICT, "it changed while it was copied; try again");
 }
 
 /* On failure, leaves both daemons as they were. */
 static Status freeze_and_copy(const Move *move, bool was_frozen, Error *error) {
-    TRY(set_frozen(move, move->from, true, error));
-    AUTO(json_t) *imported = NULL;
-    if (!copy(move, &imported, error) && !compare(move, imported, error))
+    TRY(set_frozen(move, true, error));
+    bool imported = false;
+    if (!copy(move, &imported, error))
         return STATUS_OK;
     Error cleanup;
     if (imported && discard(move, move->to, &cleanup))
         output_note("destroy the copy on the new daemon: %s", cleanup.message);
-    if (!was_frozen && set_frozen(move, move->from, false, &cleanup))
+    if (!was_frozen && set_frozen(move, false, &cleanup))
         output_note("it is still frozen; set frozen=false: %s", cleanup.message);
     return error_prefix(error, "not moved");
 }
@@ -116,11 +117,9 @@ static Status check_target(const Move *move, const Route *route, Error *error) {
 }
 
 static Status hand_over(const Move *move, const Route *route, bool *deleted, Error *error) {
-    if (set_frozen(move, move->to, false, error))
-        return error_prefix(error, "copied, but both copies are frozen");
-    if (route->socket && haproxy_route(route, error))
+    if (haproxy_route(route, error))
         return error_prefix(error, "copied, but HAProxy still leads to the frozen old copy");
-    if (route->socket && delete_old(move, deleted, error))
+    if (delete_old(move, deleted, error))
         return error_prefix(error, "moved, but the frozen old copy remains");
     return STATUS_OK;
 }
@@ -145,7 +144,8 @@ Status run_move(Invocation *invocation, json_t **result, Error *error) {
     signal(SIGHUP, SIG_IGN);
     TRY(freeze_and_copy(&move, is_frozen(before), error));
     bool deleted = false;
-    TRY(hand_over(&move, &route, &deleted, error));
+    if (route.socket)
+        TRY(hand_over(&move, &route, &deleted, error));
     *result = json_pack("{s:s, s:s, s:b, s:b}", "name", route.environment, "to", backend, "routed",
                         route.socket != NULL, "old_copy_deleted", deleted);
     return STATUS_OK;

@@ -64,6 +64,8 @@ static Status teach_batch(Lesson *lesson, size_t first, size_t end, size_t step,
         TRY(sift(lesson, error));
         return teach_batch(lesson, first, end, step, error);
     }
+    if (status == STATUS_TOO_LARGE)
+        output_note("--batches cuts a source into smaller batches");
     return status;
 }
 

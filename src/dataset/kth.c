@@ -15,7 +15,7 @@ static bool read_name(Sample *sample) {
         *extension = 0;
 
     static const char letters[] = "txya";
-    double values[4];
+    double values[4] = {0};
     unsigned found = 0;
     const char *room = NULL;
     for (char *rest = stem, *field; (field = strsep(&rest, "_"));) {

@@ -62,7 +62,7 @@ def test_testing_counts_each_confusion(ctl, taught, site, tmp_path):
     assert ["office", "0", "2", "6"] in rows(text) and "Accuracy 88.9%" in text
 
 
-def test_every_unreadable_file_is_named_and_nothing_is_taught_until_they_are_skipped(ctl, lab, site):
+def test_every_unreadable_file_is_named_and_can_be_skipped(ctl, lab, site):
     (site / "kitchen/cut.jpg").write_bytes(pictures.picture("kitchen")[:900])
     (site / "office/phone.webp").write_bytes(pictures.picture("office", kind="WEBP"))
     (site / "office/dark.jpg").write_bytes(pictures.black())

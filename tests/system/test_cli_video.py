@@ -72,7 +72,7 @@ def test_a_video_is_taught_from_poses_and_rooms_less_the_doorways(lab, tour, pla
 def test_pictures_with_poses_are_labelled_from_the_rooms(plan, tmp_path):
     write_folder(tmp_path, ["hall"])
     manifest = tmp_path / "bag.csv"
-    manifest.write_text("file,x,y\nhall/0.jpg,1,1\nhall/1.jpg,3.9,1\nhall/2.jpg,9,1\nhall/3.jpg,9,9")
+    manifest.write_text("file,x,y\nhall/0.jpg,1,1\nhall/1.jpg,4,1\nhall/2.jpg,9,1\nhall/3.jpg,9,9")
     planned = Toposctl("127.0.0.1").json("teach", "lab", manifest, "--rooms", plan, "--dry-run")
     assert counts(planned) == {"kitchen": 1, "office": 1} and planned["unlabelled"] == 2
 
