@@ -43,9 +43,10 @@ static Status refuse_name(const char *name, Error *error) {
         buffer_append(&names, (*kind)->name, strlen((*kind)->name));
     }
     BUFFER_PUT(&names, char, '\0');
-    return error_set(error, STATUS_INVALID,
-                     "\"%.40s\" is not a term or a cue; they are L, Lx, Ly, Lxx, Lxy, Lyy%s", name,
-                     (const char *)names.data);
+    return error_set(
+        error, STATUS_INVALID,
+        "\"%.40s\" is not a term (L, Lx, Ly, Lxx, Lxy, Lyy); other cues (%s) need ; before them",
+        name, (const char *)names.data + 2);
 }
 
 static Status parse_term(const char *name, char *inside, Term *term, Error *error) {
@@ -115,7 +116,10 @@ static const CueKind *find_kind(const char *text) {
 }
 
 Status cue_parse(const char *text, Cue *out, Error *error) {
-    AUTO_FREE char *copy = text_copy(text);
+    AUTO_FREE char *copy = text_trim(text);
+    if (!*copy)
+        return error_set(error, STATUS_INVALID,
+                         "a cue is empty: a semicolon goes only between cues");
     *out = (Cue){.kind = find_kind(text)};
     if (!out->kind)
         return parse_expression(copy, out, error);
