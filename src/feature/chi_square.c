@@ -128,15 +128,17 @@ static size_t sum_position(const Index *index, size_t descriptor) {
 static void fill_in(Index *index, size_t descriptor, Histogram histogram) {
     BinTable table = index->table;
     uint32_t *words = index->words, quorum = index->row_quorum, total = 0;
-    uint32_t position = sum_position(index, descriptor);
+    /* In a row, then in a list. */
+    const uint32_t word[] = {descriptor / 2, 0}, shift[] = {descriptor % 2 * 16, 16};
+    const uint32_t tag[] = {0, sum_position(index, descriptor)};
     for (size_t i = 0; i < histogram.count; i++) {
         Slot *slot = table_find(&table, histogram_bin(&histogram, i));
         uint32_t mass = histogram_mass(&histogram, i);
         total += mass;
-        if (slot->count >= quorum)
-            words[slot->start + descriptor / 2] |= mass << (descriptor % 2 * 16);
-        else
-            words[--slot->start] = mass << 16 | position;
+        /* With no branch, the cache misses of many rows overlap. */
+        uint32_t listed = slot->count < quorum;
+        slot->start -= listed;
+        words[slot->start + word[listed]] |= mass << shift[listed] | tag[listed];
     }
     index->totals[descriptor] = total;
 }
@@ -191,7 +193,9 @@ static uint32_t add_terms(const Index *index, Histogram query, size_t start, siz
         uint32_t mass = histogram_mass(&query, i), count = slot->count;
         total += mass;
         /* Writing both and keeping one is quicker than a branch that cannot be predicted. */
-        rows[row_count] = lists[list_count] = (Hit){index->words + slot->start, count, (float)mass};
+        Hit hit = {index->words + slot->start, count, (float)mass};
+        rows[row_count] = hit;
+        lists[list_count] = hit;
         row_count += count >= quorum;
         list_count += count - 1 < quorum - 1;
     }

@@ -1,4 +1,9 @@
 /* PNG and BMP, through stb_image. It trusts its input, so headers are checked here first. */
+#ifndef __clang__
+/* It keeps a palette on the stack, and reads entries that a damaged file never set. */
+#pragma GCC optimize("trivial-auto-var-init=zero")
+#endif
+
 #include "image/source.h"
 
 #include <arpa/inet.h>

@@ -327,6 +327,20 @@ START_TEST(a_png_cannot_inflate_past_its_size) {
     assert_fails(read_file(buffer_bytes(&png), &error), STATUS_INVALID, "more data than pixels");
 }
 
+#ifndef __clang__ /* which cannot clear one file's stack variables */
+START_TEST(a_short_palette_does_not_show_the_last_pictures) {
+    AUTO_BUFFER png = scene_to_png(grey, PNG_PALETTE, 8), full = scene_to_png(grey, PNG_PALETTE, 8);
+    buffer_splice(&png, offset_of(&png, LITERAL("PLTE")) - 4, 8 + 256 * 3,
+                  LITERAL("\0\0\0\3PLTE\0\0\0"));
+    Error error;
+    Image image;
+    assert_ok(read_picture(file_picture(&full), REQUEST, &image, &error));
+    assert_ok(read_picture(file_picture(&png), REQUEST, &image, &error));
+    for (int i = 0; i < image.width * image.height; i++)
+        ck_assert_int_eq(image.luma[i], 0);
+}
+#endif
+
 static size_t heap_in_use(void) {
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
@@ -378,6 +392,9 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, other_things_are_named);
     tcase_add_test(tests, too_many_pixels_are_refused_from_the_header);
     tcase_add_test(tests, a_png_cannot_inflate_past_its_size);
+#ifndef __clang__
+    tcase_add_test(tests, a_short_palette_does_not_show_the_last_pictures);
+#endif
     tcase_add_test(tests, forty_eight_megapixels_are_read_and_the_memory_is_given_back);
     tcase_add_test(tests, a_thumbnail_shows_the_picture);
 }
