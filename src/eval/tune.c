@@ -11,6 +11,8 @@
 #include "eval/learner.h"
 #include "eval/output.h"
 
+#include <math.h>
+
 #define LARGEST_LOSS 1.0 /* points */
 #define TIE 0.25         /* points: a smaller gain is chance */
 
@@ -31,7 +33,8 @@ typedef struct {
 
 typedef struct {
     LearnSettings settings;
-    atomic_size_t right, vectors; /* summed over the folds */
+    size_t right[MOST_FOLDS];
+    atomic_size_t vectors; /* summed over the folds */
 } Attempt;
 
 typedef struct {
@@ -85,14 +88,28 @@ static Status try_fold(void *context, size_t index, int worker, Error *error) {
         TRY(learner_teach_in_batches(learner, fold->taught[i], batches, NULL, error));
     Score score = {0};
     TRY(learner_test(learner, fold->held_out, &score, error));
-    attempt->right += score.right;
+    attempt->right[index % tuning->fold_count] = score.right;
     attempt->vectors += model_view(learner->model)->vector_count;
     progress_advance(tuning->job->progress, 1);
     return STATUS_OK;
 }
 
 static double accuracy_of(const Tuning *tuning, const Attempt *attempt) {
-    return 100.0 * attempt->right / tuning->supplies.corpus->count;
+    size_t right = 0;
+    for (size_t fold = 0; fold < tuning->fold_count; fold++)
+        right += attempt->right[fold];
+    return 100.0 * right / tuning->supplies.corpus->count;
+}
+
+/* The points lost, plus their standard error over the folds. Without that margin, the largest tau
+ * that passes would mostly be one that passed by luck. */
+static double likely_loss(const Tuning *tuning, const Attempt *reference, const Attempt *attempt) {
+    double loss = accuracy_of(tuning, reference) - accuracy_of(tuning, attempt), squares = 0;
+    double folds = tuning->fold_count, fold_size = tuning->supplies.corpus->count / folds;
+    for (size_t fold = 0; fold < tuning->fold_count; fold++)
+        squares += pow(
+            100 * ((double)reference->right[fold] - attempt->right[fold]) / fold_size - loss, 2);
+    return loss + sqrt(squares / (folds - 1) / folds);
 }
 
 static Status try_all(Tuning *tuning, Attempt *attempts, size_t count, const char *title,
@@ -149,8 +166,8 @@ static Status tune_kernel(Tuning *tuning, LearnSettings *best, json_t *rows, Err
     return STATUS_OK;
 }
 
-/* Tries rising taus, and moves `best` on to each until one is less accurate than `least`. */
-static Status climb(Tuning *tuning, const double *values, size_t count, double least,
+/* Tries rising taus, and moves `best` on to each until one loses too much. */
+static Status climb(Tuning *tuning, const double *values, size_t count, const Attempt *reference,
                     LearnSettings *best, json_t *rows, Error *error) {
     AUTO_FREE Attempt *attempts = NEW(Attempt, count);
     for (size_t i = 0; i < count; i++) {
@@ -158,7 +175,8 @@ static Status climb(Tuning *tuning, const double *values, size_t count, double l
         attempts[i].settings.tau = three_digits(values[i]);
     }
     TRY(try_all(tuning, attempts, count, "Trying tau", rows, error));
-    for (size_t i = 0; i < count && accuracy_of(tuning, &attempts[i]) >= least; i++)
+    for (size_t i = 0; i < count && likely_loss(tuning, reference, &attempts[i]) <= LARGEST_LOSS;
+         i++)
         *best = attempts[i].settings;
     return STATUS_OK;
 }
@@ -167,13 +185,13 @@ static Status climb(Tuning *tuning, const double *values, size_t count, double l
 static Status tune_tau(Tuning *tuning, LearnSettings *best, json_t *rows, Error *error) {
     Attempt reference = {.settings = *best = contender_settings(CONTENDER_FIXED_PARTITION, best)};
     TRY(try_all(tuning, &reference, 1, "Trying fixed-partition", rows, error));
-    double least = accuracy_of(tuning, &reference) - LARGEST_LOSS, finer[FINER_TAUS];
-    TRY(climb(tuning, taus, COUNT_OF(taus), least, best, rows, error));
+    double finer[FINER_TAUS];
+    TRY(climb(tuning, taus, COUNT_OF(taus), &reference, best, rows, error));
     if (best->method != METHOD_MEMORY_CONTROLLED)
         return STATUS_OK;
     for (int i = 0; i < FINER_TAUS; i++)
         finer[i] = best->tau * (1 + (i + 1.0) / (FINER_TAUS + 1));
-    return climb(tuning, finer, FINER_TAUS, least, best, rows, error);
+    return climb(tuning, finer, FINER_TAUS, &reference, best, rows, error);
 }
 
 static void print_value(const json_t *row, const char *key) {
