@@ -36,16 +36,17 @@ static Counts crfh_count(const Cue *cue, Workspace *workspace) {
     const Plane *luma = planes_channel(workspace->planes, CHANNEL_LUMA, 0);
     int left = border_of(luma->width), top = border_of(luma->height);
     int width = luma->width - 2 * left;
+    int terms = cue->term_count;
     const Plane *smoothed[CRFH_MOST_TERMS];
     Quantiser quantisers[CRFH_MOST_TERMS];
-    for (int i = 0; i < cue->term_count; i++) {
+    for (int i = 0; i < terms; i++) {
         smoothed[i] = planes_smooth_middle(workspace->planes, luma, cue->terms[i].variance, top);
         quantisers[i] = quantiser_of(&cue->terms[i]);
     }
     tally_begin(workspace->tally, crfh_bins(cue), (size_t)luma->width * luma->height);
     for (int y = top; y < luma->height - top; y++) {
         memset(workspace->codes, 0, width * sizeof *workspace->codes);
-        for (int i = cue->term_count - 1; i >= 0; i--)
+        for (int i = terms - 1; i >= 0; i--)
             workspace->filters->quantise(workspace->codes, plane_row(smoothed[i], y) + left,
                                          luma->stride, cue->terms[i].derivative, quantisers[i],
                                          width);

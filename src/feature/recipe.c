@@ -14,7 +14,6 @@ static const struct {
     {"paper", "Lx(2,28)+Ly(2,28)+Lx(8,28)+Ly(8,28)"},
 };
 
-/* The last has no name, and takes every other text. */
 static const Family *const families[] = {&sift_family, &vector_family, &cue_family};
 
 struct Describer {
@@ -30,10 +29,10 @@ static const char *expand_preset(const char *text) {
 }
 
 static const Family *find_family(const char *text) {
-    const Family *const *family = families;
-    while ((*family)->name && strncasecmp(text, (*family)->name, strlen((*family)->name)) != 0)
-        family++;
-    return *family;
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (families[i]->name && !strncasecmp(text, families[i]->name, strlen(families[i]->name)))
+            return families[i];
+    return &cue_family;
 }
 
 static Status check_length(const char *text, Error *error) {

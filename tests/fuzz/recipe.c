@@ -1,5 +1,6 @@
 /* The input is a recipe's text and then, after a NUL, a descriptor to check against it. */
 #include "feature/recipe.h"
+#include "base/text.h"
 #include "feature/bank.h"
 
 #include <string.h>
@@ -28,10 +29,10 @@ static void require_comparable(const Recipe *recipe, Bytes descriptor) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    AUTO_FREE char *text = strndup((const char *)data, size);
+    AUTO_FREE char *text = text_format("%.*s", (int)size, (const char *)data);
     Error error;
     AUTO(Recipe) *recipe = NULL;
-    if (!text || recipe_parse(text, &recipe, &error))
+    if (recipe_parse(text, &recipe, &error))
         return 0;
     require_stable_text(recipe);
     size_t used = strlen(text) < size ? strlen(text) + 1 : size;
