@@ -10,7 +10,7 @@ enum {
     TERM_ONE = 64,   /* a chi-square term, xy / (x + y), is rounded to this many parts of 1 */
     WORD_SLACK = 16, /* words that a loop may pass the end of a run by */
     LONGEST_LIST = 4096,
-    DOT_RUN = 32, /* a dot product's length is a multiple of this */
+    DOT_RUN = 128, /* a dot product's length is a multiple of this */
     SIFT_LENGTH = 128,
     SIFT_MAX_FEATURES = 128,
 };

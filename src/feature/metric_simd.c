@@ -83,8 +83,9 @@ static void add_lists(const Hit *hits, size_t count, uint32_t *sums) {
 /* The compiler has an instruction for this loop that generic vectors cannot express. */
 static int32_t dot(const LooseInt16 *a, const LooseInt16 *b, size_t length) {
     int32_t sum = 0;
-    for (size_t i = 0; i < length / DOT_RUN * DOT_RUN; i++)
-        sum += a[i] * b[i];
+    for (size_t start = 0; start < length; start += DOT_RUN)
+        for (size_t i = 0; i < DOT_RUN; i++)
+            sum += a[start + i] * b[start + i];
     return sum;
 }
 

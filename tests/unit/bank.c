@@ -248,7 +248,7 @@ START_TEST(every_instruction_set_sums_terms_as_plain_c_does) {
 
 START_TEST(every_instruction_set_multiplies_as_plain_c_does) {
     Random random = {8};
-    int16_t a[5 * DOT_RUN], b[5 * DOT_RUN];
+    int16_t a[3 * DOT_RUN], b[3 * DOT_RUN];
     int32_t dot = 0;
     for (size_t i = 0; i < COUNT_OF(a); i++) {
         a[i] = (int16_t)random_between(&random, -3000, 3000);
