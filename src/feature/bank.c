@@ -115,6 +115,7 @@ static Status measure_columns(void *context, size_t task, int worker, Error *err
                                               distances[j - left]);
     for (size_t i = band->top; i < band->top + bank->count; i++)
         for (size_t j = left; j < MIN(right, i); j++)
+            /* NOLINTNEXTLINE(*.Assign): measure() set each row below the diagonal */
             band->rows[i][cue * i + j] = distances[j - left][i - band->top];
     return STATUS_OK;
 }

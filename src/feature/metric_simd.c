@@ -76,7 +76,7 @@ static void add_lists(const Hit *hits, size_t count, uint32_t *sums) {
         }
 #pragma GCC unroll 4
         for (size_t k = 0; k < used; k++)
-            sums[words[k]] += values[k];
+            sums[words[k]] += values[k]; /* NOLINT(*.ArraySubscript): set as vectors above */
     }
 }
 

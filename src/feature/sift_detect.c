@@ -1,5 +1,6 @@
 /* SIFT (Lowe 2004): extrema of the difference of Gaussians, each described by histograms of the
- * gradients around it. Features are described upright, as a robot's camera stands. */
+ * gradients around it. Features are described upright, as a robot's camera stands.
+ * The only user of VLFeat, whose last bits may differ from one architecture to another. */
 #include "feature/sift.h"
 
 #include <math.h>

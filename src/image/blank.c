@@ -15,7 +15,7 @@ static const double MOST_NOISE = 81, FLAT = 0.5;
 static const double NOISE_SHARE_BETWEEN_CELLS = 0.125;
 
 bool image_is_blank(const Image *image) {
-    int cells[CELLS][CELLS] = {0};
+    int cells[CELLS * CELLS] = {0};
     int64_t squares = 0;
     for (int row = 0; row < LATTICE; row++) {
         size_t y = (2 * row + 1) * image->height / (2 * LATTICE);
@@ -24,13 +24,13 @@ bool image_is_blank(const Image *image) {
         unsigned shift = row * 5 % SAMPLES * image->width / SAMPLES;
         for (unsigned column = 0; column < LATTICE; column++) {
             int sample = line[(column * image->width + shift) / LATTICE];
-            cells[row / SAMPLES][column / SAMPLES] += sample;
+            cells[row / SAMPLES * CELLS + column / SAMPLES] += sample;
             squares += sample * sample;
         }
     }
     double mean = 0, cell_squares = 0;
     for (int i = 0; i < CELLS * CELLS; i++) {
-        double cell = (double)cells[i / CELLS][i % CELLS] / (SAMPLES * SAMPLES);
+        double cell = (double)cells[i] / (SAMPLES * SAMPLES);
         mean += cell / (CELLS * CELLS);
         cell_squares += cell * cell / (CELLS * CELLS);
     }

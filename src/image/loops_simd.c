@@ -97,10 +97,10 @@ static void transpose(const Plane *from, uint8_t *to) {
         for (; done + RUN <= (count); done += RUN) \
             for (size_t k = 0; k < RUN; k++) {     \
                 size_t i = done + k;               \
-                step;                              \
+                (step);                            \
             }                                      \
         for (size_t i = done; i < (count); i++)    \
-            step;                                  \
+            (step);                                \
     } while (0)
 
 SIMD_INLINE uint8_t average(uint8_t a, uint8_t b) {
