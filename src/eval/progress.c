@@ -13,7 +13,7 @@ void progress_begin(Progress *progress, const char *title, size_t total) {
 }
 
 void progress_advance(Progress *progress, size_t count) {
-    size_t done = progress->done += count;
+    size_t done = atomic_fetch_add(&progress->done, count) + count;
     double now = clock_seconds(), shown = progress->shown;
     if (progress->quiet || (done < progress->total && now - shown < 0.1))
         return;

@@ -111,8 +111,8 @@ static json_t *position(const Map *map, FrameId frame) {
     Pose pose = map->experiment->corpus->entries[frame].sample->pose;
     if (map->posed)
         return json_pack("[ff]", pose.x, pose.y);
-    return json_pack("[II]", (json_int_t)(frame - map->stages[stage].ids[0] + 1),
-                     (json_int_t)stage + 1);
+    json_int_t index = frame - map->stages[stage].ids[0];
+    return json_pack("[II]", index + 1, (json_int_t)stage + 1);
 }
 
 static json_t *list_paths(const Map *map) {
