@@ -120,6 +120,30 @@ const Charts = (() => {
         }),
     };
 
+    /* Many bands would hide each other. These stand side by side, a few pixels apart. */
+    const errorBars = {
+        id: "errorBars",
+        beforeDatasetsDraw: (chart) => overDatasets(chart, (context, dataset, index) => {
+            const { x, y } = chart.scales;
+            const shift = 2 * (index - (chart.data.datasets.length - 1) / 2);
+            context.beginPath();
+            for (const point of dataset.data.filter(({ spread }) => spread)) {
+                const across = x.getPixelForValue(point.x) + shift;
+                context.moveTo(across, y.getPixelForValue(point.y - point.spread));
+                context.lineTo(across, y.getPixelForValue(point.y + point.spread));
+            }
+            context.strokeStyle = dataset.borderColor + "66";
+            context.stroke();
+        }),
+    };
+
+    /* Axis options that make room for every spread. */
+    function roomFor(points) {
+        const ends = points.filter(({ spread }) => spread)
+            .flatMap(({ y, spread }) => [y - spread, y + spread]).sort((a, b) => a - b);
+        return { suggestedMin: ends[0], suggestedMax: ends.at(-1) };
+    }
+
     const whiskers = {
         id: "whiskers",
         afterDatasetsDraw: (chart) => overDatasets(chart, (context, dataset, index) => {
@@ -139,9 +163,10 @@ const Charts = (() => {
     }
 
     /* Series: { points: [{ x, y, spread }], dashed }, in order of x. A null `y` leaves a gap, and
-     * `spread` draws a band that far above and below. */
+     * `spread` draws a band that far above and below or, with over two series, an error bar. */
     function lines(canvas, spec) {
         const label = ({ dataset, raw }) => describe(dataset.label, raw.y, raw.spread, spec.y);
+        const room = roomFor(spec.series.flatMap(({ points }) => points));
         return draw(canvas, spec, (colours) => ({
             type: "line",
             data: {
@@ -157,11 +182,11 @@ const Charts = (() => {
                 })),
             },
             options: {
-                ...options(canvas, spec, { x: axis(canvas, spec.x), y: axis(canvas, spec.y) },
-                           label),
+                ...options(canvas, spec,
+                           { x: axis(canvas, spec.x), y: axis(canvas, spec.y, room) }, label),
                 interaction: { mode: "nearest", axis: "x", intersect: false },
             },
-            plugins: [bands],
+            plugins: [spec.series.length > 2 ? errorBars : bands],
         }));
     }
 

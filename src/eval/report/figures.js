@@ -3,7 +3,7 @@
 
 const results = JSON.parse(document.getElementById("results").textContent);
 
-const ACCURACY = { title: "Classification rate (%)" };
+const ACCURACY = { title: "Classification rate (%)", max: 100 };
 const VECTORS = { title: "Support vectors", min: 0 };
 /* The first three sequences take colours that no method has. */
 const sequenceColour = (stage) => [7, 6, 5, 4, 2, 1][stage % 6];
@@ -60,7 +60,8 @@ function byStep(experiment, choose, y) {
             (value, i) => ({ x: i + 1, y: value, spread: choose(method).deviation[i] })),
     }));
     const title = `Incremental step (a new sequence every ${results.batches})`;
-    return { series, y, x: { title, min: 0, max: steps, step: results.batches } };
+    return { series, y, x: { title, min: 0, max: steps + 1, step: results.batches,
+                             format: (step) => step <= steps ? step : "" } };
 }
 
 function byOrigin(experiment) {
@@ -163,7 +164,7 @@ function byTest(experiment, { accuracy }) {
             spreads: test.deviation,
         })),
         x: { title: "After teaching this sequence" },
-        y: { ...ACCURACY, max: 100 },
+        y: ACCURACY,
     };
 }
 
