@@ -46,7 +46,7 @@ static Counts crfh_count(const Cue *cue, Workspace *workspace) {
     tally_begin(workspace->tally, crfh_bins(cue), (size_t)luma->width * luma->height);
     for (int y = top; y < luma->height - top; y++) {
         memset(workspace->codes, 0, width * sizeof *workspace->codes);
-        for (int i = terms - 1; i >= 0; i--)
+        for (int i = terms; i-- > 0;)
             workspace->filters->quantise(workspace->codes, plane_row(smoothed[i], y) + left,
                                          luma->stride, cue->terms[i].derivative, quantisers[i],
                                          width);
