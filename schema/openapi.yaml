@@ -464,14 +464,14 @@ components:
         gamma: *automatic
         tau: *automatic
         max_vectors: {type: integer, default: 5000}
-        errors_per_update: {type: integer, description: Of the error-driven method}
-        strictness: {type: number, description: How readily a frame is not recognised; 0 means never}
+        errors_per_update: {type: integer, default: 10, description: Of the error-driven method}
+        strictness: {type: number, default: 0.5, description: How readily a frame is not recognised; 0 means never}
         thumbnails: {type: boolean, default: true}
         hold_flagged: {type: boolean, default: false, description: Hold batches that contradict the model for approval}
         review: {type: boolean, default: false, description: Keep frames that were not recognised}
         trigger: {enum: [any-place, every-place], default: any-place, description: Which places need trigger_frames for streamed frames to form a batch}
-        trigger_frames: *integer
-        quiet_seconds: {type: number, description: Streamed frames also form a batch after this long without one}
+        trigger_frames: {type: integer, default: 50}
+        quiet_seconds: {type: number, default: 10, description: Streamed frames also form a batch after this long without one; 0 means never}
         frozen: {type: boolean, default: false, description: Writes get 503}
     Environment:
       type: object

@@ -77,6 +77,13 @@ static char *resolve_path(const char *config_path, char *path) {
     return text_format("%.*s%s", end ? (int)(end + 1 - config_path) : 0, config_path, path);
 }
 
+/* 2,5 is 2.5. With three digits after it, the comma could as well part thousands, and stays. */
+static void take_decimal_comma(char *number) {
+    char *comma = strchr(number, ',');
+    if (comma && strlen(comma + 1) != 3)
+        *comma = '.';
+}
+
 static Status read_setting(Reading *reading, const char *name, const char *value, Error *error) {
     size_t offset;
     const Setting *row = find(name, &offset);
@@ -84,6 +91,8 @@ static Status read_setting(Reading *reading, const char *name, const char *value
     if (!row)
         return configuration_set(reading->configuration, name, bare, error);
 
+    if (row->kind == SETTING_NUMBER)
+        take_decimal_comma(bare);
     bool repeated = false;
     for (size_t i = 0; i < reading->seen_count; i++)
         repeated |= reading->seen[i] == row;
