@@ -79,16 +79,26 @@ static size_t fewest_runs(const Groups *set) {
     return fewest;
 }
 
+/* One run is held out and the others are taught in every order, so that none has a favoured
+ * position; then the next is held out, while orderings are wanted. Each group starts on another. */
+static void add_similar(const Groups *set, size_t index, Protocol *protocol) {
+    const Group *group = &set->groups[index];
+    size_t others = group->count - 1, orders = count_orders(others);
+    for (size_t i = 0; i < count_orders(group->count); i++) {
+        Ordering *ordering = add_ordering(set->arena, protocol, group->robot);
+        size_t first = index + i / orders;
+        for (size_t stage = 0; stage < protocol->stage_count; stage++)
+            ordering->stages[stage] =
+                group->runs[(first + permute(i % orders, stage, others)) % group->count];
+        ordering->tests[0] = group->runs[(first + others) % group->count];
+    }
+}
+
 static Protocol plan_similar(const Groups *set) {
     Protocol protocol = {ARENA_NEW(set->arena, Ordering, ORDERS * set->count),
                          .stage_count = fewest_runs(set) - 1, .test_count = 1};
-    for (const Group *group = set->groups; group < set->groups + set->count; group++)
-        for (size_t order = 0; order < count_orders(group->count); order++) {
-            Ordering *ordering = add_ordering(set->arena, &protocol, group->robot);
-            for (size_t stage = 0; stage < protocol.stage_count; stage++)
-                ordering->stages[stage] = group->runs[permute(order, stage, group->count)];
-            ordering->tests[0] = group->runs[permute(order, group->count - 1, group->count)];
-        }
+    for (size_t i = 0; i < set->count; i++)
+        add_similar(set, i, &protocol);
     return protocol;
 }
 

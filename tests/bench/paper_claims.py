@@ -7,6 +7,7 @@ and "favours" is a share at least a tenth above the batch method's, which has no
 
 import csv
 import math
+import statistics
 
 BATCH, FIXED, ERRORS, CONTROLLED = "batch", "fixed-partition", "error-driven", "memory-controlled"
 LEVEL = 0.25
@@ -19,7 +20,7 @@ class Experiment:
     """Means over the orderings of one experiment."""
 
     def __init__(self, results, number):
-        self.number, self.batches = number, results["batches"]
+        self.batches = results["batches"]
         self.methods = {row["method"]: row for row in results[f"experiment{number}"]["methods"]}
 
     def right(self, method, checkpoint=-1):
@@ -42,7 +43,7 @@ def claims_of_both(e):
     right, vectors, others = e.right, e.vectors, (BATCH, FIXED, CONTROLLED)
     yield ("fixed-partition equals batch on fewer vectors",
            right(BATCH) - right(FIXED) <= 1 and vectors(FIXED) < vectors(BATCH),
-           f"{right(FIXED) - right(BATCH):+.1f} points, {vectors(FIXED) / vectors(BATCH):.0%}")
+           f"{right(FIXED) - right(BATCH):+.2f} points, {vectors(FIXED) / vectors(BATCH):.0%}")
     yield ("both keep growing", min(e.growth(BATCH), e.growth(FIXED)) > LEVEL,
            f"the last sequence adds {e.growth(BATCH):.0%} and {e.growth(FIXED):.0%}")
     yield ("error-driven is the smallest", vectors(ERRORS) < min(map(vectors, others)),
@@ -53,20 +54,11 @@ def claims_of_both(e):
         yield (f"{method} clings to old vectors", e.share(method, 0) >= FAVOUR * e.share(BATCH, 0),
                f"{e.share(method, 0):.0%} from the first sequence, batch {e.share(BATCH, 0):.0%}")
     yield ("memory-controlled is as accurate as batch", right(BATCH) - right(CONTROLLED) <= 1,
-           f"{right(CONTROLLED) - right(BATCH):+.1f} points")
+           f"{right(CONTROLLED) - right(BATCH):+.2f} points")
     yield ("on half the vectors", 2 * vectors(CONTROLLED) <= vectors(BATCH),
            f"{vectors(CONTROLLED) / vectors(BATCH):.0%}")
     yield ("it favours recent vectors", e.share(CONTROLLED, -1) >= FAVOUR * e.share(BATCH, -1),
-           f"{e.share(CONTROLLED, -1):.0%} from the last sequence, batch {e.share(BATCH, -1):.0%}")
-
-
-def claims_of_similar_data(e):
-    yield ("its size levels off", e.growth(CONTROLLED) <= LEVEL,
-           f"the last sequence adds {e.growth(CONTROLLED):.0%}")
-    gain = e.right(CONTROLLED) - e.right(CONTROLLED, -e.batches)
-    whole = e.right(CONTROLLED) - e.right(CONTROLLED, -1 - e.batches)
-    yield ("its accuracy levels off", abs(whole) <= 1,
-           f"the last sequence adds {whole:+.1f} points, {gain:+.1f} after its first step")
+           f"{e.share(CONTROLLED, -1):.1%} from the last sequence, batch {e.share(BATCH, -1):.1%}")
 
 
 def claims_of_changing_data(e):
@@ -83,6 +75,26 @@ def claims_of_changing_data(e):
 def read_rows(path):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def claims_of_levelling(results, report):
+    """Over all orderings, and over those whose last sequence is the twin of one already taught."""
+    steps, batches = read_rows(report / "experiment1-steps.csv"), results["batches"]
+    twins = [[(int(name[-1]) - 1) // 2 for name in ordering["taught"]]
+             for ordering in results["experiment1"]["orderings"]]
+    similar = {str(i + 1) for i, pairs in enumerate(twins) if pairs[-1] in pairs[:-1]}
+    for title, rows in [("", steps),
+                        (" on a twin", [row for row in steps if row["ordering"] in similar])]:
+        def after(column, stage, method=CONTROLLED):
+            return statistics.mean(float(row[column]) for row in rows if row["method"] == method
+                                   and int(row["step"]) == stage * batches)
+
+        growth, batch = ((after("vectors", 3, method) - after("vectors", 2, method))
+                         / after("vectors", 1, method) for method in (CONTROLLED, BATCH))
+        gain = after("accuracy", 3) - after("accuracy", 2)
+        yield (f"its size levels off{title}", growth <= LEVEL,
+               f"the last sequence adds {growth:.0%}, for batch {batch:.0%}")
+        yield f"its accuracy levels off{title}", abs(gain) <= 1, f"it adds {gain:+.2f} points"
 
 
 def doorways_and_turns(manifest):
@@ -125,10 +137,11 @@ def claims_of_speed(results):
 
 def judge(results, report, building):
     """Gives each claim, whether it holds, and what was measured. Only `building` has poses."""
-    first, second = Experiment(results, 1), Experiment(results, 2)
-    for experiment, own in (first, claims_of_similar_data), (second, claims_of_changing_data):
-        for claim, *verdict in [*claims_of_both(experiment), *own(experiment)]:
-            yield f"{experiment.number}: {claim}", *verdict
+    for number in 1, 2:
+        for claim, *verdict in claims_of_both(Experiment(results, number)):
+            yield f"{number}: {claim}", *verdict
+    yield from claims_of_changing_data(Experiment(results, 2))
     if building:
+        yield from claims_of_levelling(results, report)
         yield from claims_of_positions(report, building)
         yield from claims_of_speed(results)

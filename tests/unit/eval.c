@@ -81,8 +81,8 @@ START_TEST(sequences_named_like_idol2_get_the_papers_orderings) {
     assert_distinct_and_fair(&design.changing);
 
     const Ordering *ordering = &design.similar.orderings[35];
-    assert_named(corpus, ordering->stages, design.similar.stage_count, "m_s2 m_s1 m_s4");
-    assert_named(corpus, ordering->tests, design.similar.test_count, "m_s3");
+    assert_named(corpus, ordering->stages, design.similar.stage_count, "m_s4 m_s3 m_s2");
+    assert_named(corpus, ordering->tests, design.similar.test_count, "m_s1");
     ordering = &design.changing.orderings[1];
     assert_named(corpus, ordering->stages, design.changing.stage_count,
                  "d_n2 d_s2 d_c2 d_n4 d_s4 d_c4");
