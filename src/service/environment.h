@@ -27,11 +27,6 @@ typedef struct {
 /* An environment's settings are these rows, of Options, and those of learn_settings. */
 extern const Setting option_settings[];
 
-/* A setting from either table, with its value as setting_parse() reads it. */
-typedef struct {
-    const char *name, *value;
-} Assignment;
-
 /* Creates an environment. If it exists with the settings given, `*created` is false; with others,
  * the call fails as a conflict. Release `*out`. */
 Status environment_create(Service *service, const char *name, const Assignment *settings,

@@ -6,6 +6,8 @@
  * transfer.h. */
 #pragma once
 
+#include "base/bytes.h"
+#include "base/memory.h"
 #include "base/setting.h"
 #include "base/stage.h"
 #include "store/records.h"
@@ -17,6 +19,7 @@ typedef struct {
     int64_t threads; /* 0 means one for each processor */
     int64_t max_environments, max_batch_frames, max_queued_batches, max_robots, max_listeners;
     int64_t learning_memory_mb, cache_mb, replay_mb;
+    double cache_seconds;
 } ServiceConfig;
 
 /* One row for each field, for the configuration file. */
@@ -56,5 +59,5 @@ typedef struct {
 void service_check(Service *service, Arena *arena, Finding **out, size_t *count);
 
 /* The same for a folder that no daemon is using. It learns nothing. */
-Status service_check_folder(const char *folder, Arena *arena, Finding **out, size_t *count,
+Status service_check_folder(const char *path, Arena *arena, Finding **out, size_t *count,
                             Error *error);

@@ -41,7 +41,7 @@ static Status failure(Database *database, Error *error) {
     int cause = sqlite3_system_errno(database->handle);
     int code = sqlite3_errcode(database->handle);
     const char *message = sqlite3_errmsg(database->handle);
-    database->faults++;
+    database->faults += code != SQLITE_CONSTRAINT && code != SQLITE_TOOBIG;
     bool of_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
     if (code == SQLITE_FULL ||
         (of_system && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)))
@@ -85,7 +85,6 @@ static Status set_up(Database *database, const char *const *migrations, bool cre
     int64_t format, newest = 0;
     while (migrations[newest])
         newest++;
-    sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS);
     sqlite3_wal_hook(database->handle, note_log_size, database);
     TRY(SQL_GET(database, &format, error, "PRAGMA user_version"));
     if (format > newest)
@@ -109,13 +108,21 @@ static Status set_up(Database *database, const char *const *migrations, bool cre
     return database_end(database, migrate(database, migrations, error), error);
 }
 
-Status database_open(const char *path, const char *const *migrations, bool create, Database **out,
-                     Error *error) {
-    AUTO(Database) *database = NEW(Database, 1);
+/* `*out` is set, and must be closed, even if this fails. */
+static Status open_file(const char *path, bool create, Database **out, Error *error) {
+    Database *database = *out = NEW(Database, 1);
     database->name = text_copy(basename(path));
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(path, &database->handle, flags, NULL))
         return failure(database, error);
+    sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS);
+    return STATUS_OK;
+}
+
+Status database_open(const char *path, const char *const *migrations, bool create, Database **out,
+                     Error *error) {
+    AUTO(Database) *database = NULL;
+    TRY(open_file(path, create, &database, error));
     TRY(set_up(database, migrations, create, error));
     *out = TAKE(database);
     return STATUS_OK;
@@ -318,8 +325,10 @@ Status database_scrub(Database *database, Error *error) {
     return database_empty_log(database, error);
 }
 
-Status database_copy(Database *database, const char *path, Error *error) {
-    return SQL_RUN(database, error, "VACUUM INTO ?", sql_text(path));
+Status database_copy(const char *path, const char *copy, Error *error) {
+    AUTO(Database) *database = NULL;
+    TRY(open_file(path, false, &database, error));
+    return SQL_RUN(database, error, "VACUUM INTO ?", sql_text(copy));
 }
 
 Status database_check(Database *database, Error *error) {

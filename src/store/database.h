@@ -99,8 +99,8 @@ Status database_empty_log(Database *database, Error *error);
 /* Rewrites the file and empties its log, so that no trace of what was deleted is left. */
 Status database_scrub(Database *database, Error *error);
 
-/* Writes a compact copy to `path`, which must not exist. */
-Status database_copy(Database *database, const char *path, Error *error);
+/* Writes a compact copy of a database that may be in use. `copy` must not exist. */
+Status database_copy(const char *path, const char *copy, Error *error);
 
 /* Checks the file's structure and constraints. */
 Status database_check(Database *database, Error *error);

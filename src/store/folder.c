@@ -206,7 +206,8 @@ static Status sync_environments(const Folder *folder, Error *error) {
 Status folder_install(const Folder *folder, const char *path, const char *name, Error *error) {
     AUTO_FREE char *target = folder_environment_path(folder, name);
     AUTO_FREE char *log = text_format("%s-wal", target);
-    if ((unlink(log) && errno != ENOENT) || rename(path, target))
+    struct stat status;
+    if ((!stat(log, &status) && status.st_size && unlink(log)) || rename(path, target))
         return folder_failure("write", basename(target), error);
     return sync_environments(folder, error);
 }

@@ -38,8 +38,8 @@ char *folder_environment_path(const Folder *folder, const char *name);
 Status folder_list_environments(const Folder *folder, Arena *arena, const char ***names,
                                 size_t *count, Error *error);
 
-/* Puts a closed database in place as the environment's, in one durable step. Any file that it
- * replaces must have an empty log. */
+/* Puts a closed database in place as the environment's, in one durable step. The log of a file
+ * that it replaces is lost, so empty that first. */
 Status folder_install(const Folder *folder, const char *path, const char *name, Error *error);
 Status folder_remove_environment(const Folder *folder, const char *name, Error *error);
 

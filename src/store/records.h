@@ -18,6 +18,11 @@ enum {
     PAGE_START = -1
 };
 
+/* A setting, with its value as setting_parse() reads it. */
+typedef struct {
+    const char *name, *value;
+} Assignment;
+
 /* Where a frame came from. */
 typedef struct {
     FrameId id;

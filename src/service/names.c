@@ -1,0 +1,73 @@
+#include "service/names.h"
+
+#include "base/text.h"
+#include "service/environment.h"
+
+#include <string.h>
+
+Status name_check(const char *what, const char *text, size_t limit, Error *error) {
+    if (text && strlen(text) > limit)
+        return error_set(error, STATUS_INVALID, "the %s is longer than %zu bytes", what, limit);
+    if (text && !text_is_utf8(text, strlen(text)))
+        return error_set(error, STATUS_INVALID, "the %s is not UTF-8", what);
+    return STATUS_OK;
+}
+
+Status name_check_place(const char *place, Error *error) {
+    TRY(name_check("place's name", place, NAME_MAX_BYTES, error));
+    AUTO_FREE char *trimmed = text_trim(place ? place : "");
+    if (!*trimmed)
+        return error_set(error, STATUS_INVALID, "the place has no name; give it one");
+    return STATUS_OK;
+}
+
+Status name_check_environment(const char *name, Error *error) {
+    size_t length =
+        strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+    if (!length || name[length] || length > ENVIRONMENT_NAME_MAX)
+        return error_set(error, STATUS_INVALID,
+                         "an environment's name is 1 to %d letters, digits, - and _, not \"%s\"",
+                         ENVIRONMENT_NAME_MAX, name);
+    return STATUS_OK;
+}
+
+bool names_are_one_place(const char *a, const char *b) {
+    AUTO_FREE char *first = text_fold(a), *second = text_fold(b);
+    return text_equal(first, second);
+}
+
+PlaceTally *tallies_row(Tallies *tallies, const char *place) {
+    AUTO_FREE char *folded = text_fold(place);
+    for (size_t i = 0; i < tallies->count; i++)
+        if (text_equal(tallies->folded[i], folded))
+            return &tallies->rows[i];
+    if (tallies->count == MODEL_MAX_PLACES)
+        return NULL;
+    int known = model_find_place(tallies->model, place);
+    tallies->unknown += known < 0;
+    tallies->folded[tallies->count] = arena_adopt(tallies->arena, TAKE(folded));
+    PlaceTally *row = &tallies->rows[tallies->count++];
+    const char *spelling = known < 0 ? place : model_view(tallies->model)->places[known].name;
+    row->name = arena_adopt(tallies->arena, text_trim(spelling));
+    return row;
+}
+
+Status tallies_add(Tallies *tallies, const char *place, int64_t frames, Error *error) {
+    PlaceTally *row = tallies_row(tallies, place);
+    if (!row || model_view(tallies->model)->place_count + tallies->unknown > MODEL_MAX_PLACES)
+        return error_set(error, STATUS_UNPROCESSABLE,
+                         "with \"%s\" there would be more than %d places; merge or delete some, "
+                         "or use another environment",
+                         place, MODEL_MAX_PLACES);
+    row->frames += frames;
+    return STATUS_OK;
+}
+
+void tallies_finish(const Tallies *tallies, Batch *batch) {
+    batch->places =
+        arena_adopt(tallies->arena, memory_copy(tallies->rows, tallies->count, sizeof(PlaceTally)));
+    batch->place_count = tallies->count;
+    batch->frames = 0;
+    for (size_t i = 0; i < tallies->count; i++)
+        batch->frames += tallies->rows[i].frames;
+}

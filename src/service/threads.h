@@ -1,0 +1,25 @@
+/* Locking and waiting. */
+#pragma once
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdbool.h>
+
+static inline pthread_mutex_t *lock_take(pthread_mutex_t *mutex) {
+    pthread_mutex_lock(mutex);
+    return mutex;
+}
+
+static inline void lock_leave(pthread_mutex_t *const *mutex) {
+    pthread_mutex_unlock(*mutex);
+}
+
+/* Holds a mutex to the end of the scope. */
+#define LOCK(mutex) \
+    __attribute__((cleanup(lock_leave), unused)) pthread_mutex_t *held = lock_take(mutex)
+
+/* An absolute time on CLOCK_MONOTONIC, `seconds` from now. */
+struct timespec deadline_after(double seconds);
+
+/* Says whether it got the semaphore within `seconds`. */
+bool semaphore_take(sem_t *semaphore, double seconds);
