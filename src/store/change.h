@@ -5,6 +5,7 @@
  * holds. A batch's lessons are its rows in the frame table. */
 #pragma once
 
+#include "base/bytes.h"
 #include "store/records.h"
 
 typedef struct {
