@@ -1,6 +1,7 @@
 /* The one step from model to model: edit, then teach in interleaved steps of bounded size. */
 #include "learn/edit.h"
 #include "learn/fit.h"
+#include "learn/labels.h"
 #include "learn/method.h"
 
 #include "base/clock.h"
@@ -81,6 +82,8 @@ static Status learn(Step *step, const Verdict *verdicts, Outcome *outcome, Error
     step_group(step);
     fit_kernel(step, false);
     TRY(step_compute_gram(step, error));
+    if (model_is_guarded(step->model))
+        TRY(labels_check(step, verdicts, outcome, error));
     timings_lap(&outcome->timings, STAGE_SOLVE, since);
     return method_train(step, &outcome->timings, error);
 }

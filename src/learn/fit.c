@@ -8,6 +8,11 @@
 enum {
     SAMPLE = 192
 };
+#define MERIT_SAMPLE 500
+#define MERIT_PRIOR 20.0F
+#define MERIT_POWER 5.0F
+#define BLIND_POWER 5.0F
+#define GAMMA_SCALE 1.0F
 #define REPEAT 0.05F        /* of the sample's diameter */
 #define OUTGROWN 1.25F      /* a mean this many times the fitted one cannot wait for a doubling */
 #define UNKNOWN_SPREAD 0.5F /* while all frames are the same */
@@ -60,21 +65,49 @@ static void set_gammas(Model *model) {
     Kernel *kernel = &model->kernel;
     for (int cue = 0; cue < model->cues.count; cue++)
         kernel->gamma[cue] =
-            1 / (kernel->spread[cue] > 1e-5F ? kernel->spread[cue] : UNKNOWN_SPREAD);
+            GAMMA_SCALE / (kernel->spread[cue] > 1e-8F ? kernel->spread[cue] : UNKNOWN_SPREAD);
     /* A given gamma is the first cue's; the others keep their ratio to it. */
     float given = (float)model->view.settings.gamma;
     for (int cue = model->cues.count; given > 0 && cue--;)
         kernel->gamma[cue] = kernel->gamma[cue] / kernel->gamma[0] * given;
 }
 
-static void set_blends(Model *model) {
-    Cues cues = model->cues;
-    for (int cue = 0; cue < cues.count; cue++) {
-        model->kernel.blend[BLEND_USUAL][cue] = 1 / (float)cues.count;
-        if (kernel_blends(cues) > 1)
-            model->kernel.blend[BLEND_COLOURLESS][cue] =
-                cue == cues.colour ? 0 : 1 / (float)(cues.count - 1);
+/* Does the nearest other frame by this cue have the same place? */
+static bool neighbour_agrees(const Step *step, size_t member, int cue) {
+    const Member *members = step->model->members;
+    float nearest = INFINITY;
+    bool agrees = false;
+    for (size_t i = 0; i < step->start[step->model->place_count]; i++) {
+        float distance = step_distance(step, cue, member, step->order[i]);
+        if (step->order[i] != member && distance < nearest) {
+            nearest = distance;
+            agrees = members[step->order[i]].place == members[member].place;
+        }
     }
+    return agrees;
+}
+
+static float cue_merit(const Step *step, int cue) {
+    size_t members = step->start[step->model->place_count];
+    size_t count = members < MERIT_SAMPLE ? members : MERIT_SAMPLE;
+    float right = MERIT_PRIOR;
+    for (size_t i = 0; i < count; i++)
+        right += (float)neighbour_agrees(step, step->order[i * members / count], cue);
+    return right / (MERIT_PRIOR + (float)count);
+}
+
+static void set_blends(const Step *step) {
+    Cues cues = step->model->cues;
+    Kernel *kernel = &step->model->kernel;
+    float totals[BLENDS_MAX] = {0};
+    for (int cue = 0; cue < cues.count; cue++) {
+        float merit = cues.count > 1 ? cue_merit(step, cue) : 1;
+        totals[BLEND_USUAL] += kernel->blend[BLEND_USUAL][cue] = powf(merit, MERIT_POWER);
+        totals[BLEND_COLOURLESS] += kernel->blend[BLEND_COLOURLESS][cue] = cue == cues.colour ? 0 : powf(merit, BLIND_POWER);
+    }
+    for (int blend = 0; blend < kernel_blends(cues); blend++)
+        for (int cue = 0; cue < cues.count; cue++)
+            kernel->blend[blend][cue] /= totals[blend];
 }
 
 void fit_kernel(Step *step, bool forced) {
@@ -95,7 +128,7 @@ void fit_kernel(Step *step, bool forced) {
     for (int cue = 0; cue < model->cues.count; cue++)
         kernel->spread[cue] = fmaxf(kernel->spread[cue], means[cue]);
     set_gammas(model);
-    set_blends(model);
+    set_blends(step);
     kernel->fitted_frames = model->frames_taught;
     kernel->fitted_places = (int64_t)model->place_count;
     for (size_t place = 0; place < model->place_count; place++)
