@@ -45,6 +45,13 @@ bool text_equal(const char *a, const char *b) {
     return a && b ? !strcmp(a, b) : a == b;
 }
 
+uint32_t text_hash(const char *text) {
+    uint32_t hash = 2166136261U;
+    for (; text && *text; text++)
+        hash = (hash ^ (uint8_t)*text) * 16777619U;
+    return hash;
+}
+
 void text_make_printable(char *text) {
     for (const char *at = text, *end = text + strlen(text); at < end;) {
         size_t start = at - text;

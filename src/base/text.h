@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* A copy; NULL for NULL. */
 char *text_copy(const char *text);
@@ -14,6 +15,9 @@ bool text_is_utf8(const char *text, size_t size);
 
 /* Are both NULL, or the same bytes? */
 bool text_equal(const char *a, const char *b);
+
+/* FNV-1a, which stored models hold, and so must not change. NULL counts as empty. */
+uint32_t text_hash(const char *text);
 
 /* Replaces control characters and bytes that are not UTF-8 with '?', so that the text can go to
  * a log or a terminal. */

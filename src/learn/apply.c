@@ -11,6 +11,10 @@
  * its vectors and one that has left the fleet does not keep them for ever. */
 #define AGEING_BY_OTHERS 0.02F
 
+/* A vector is young again when it is the nearest to a lesson of its place, and at least this like
+ * it. */
+#define CONFIRMING_LIKENESS 0.65F
+
 /* Step k of `steps` takes lessons k, k + steps, and so on, which spreads each over the route. */
 typedef struct {
     const Operation *operation;
@@ -19,14 +23,6 @@ typedef struct {
     Pool *pool;
     Outcome *outcome;
 } Course;
-
-/* FNV-1a. Two robots that collide merely share their part of a place's quota. */
-static uint32_t hash_robot(const char *robot) {
-    uint32_t hash = 2166136261U;
-    for (; robot && *robot; robot++)
-        hash = (hash ^ (uint8_t)*robot) * 16777619U;
-    return hash;
-}
 
 /* Drafts a model with step k's lessons waiting in it, and gives the parent's verdicts on them. */
 static Status open_step(const Course *course, size_t k, const Model *parent, Step *step,
@@ -43,7 +39,7 @@ static Status open_step(const Course *course, size_t k, const Model *parent, Ste
         const Lesson *lesson = &lessons[i * course->steps];
         step->model->members[step->model->member_count++] =
             (Member){.id = lesson->frame,
-                     .robot = hash_robot(lesson->robot),
+                     .robot = text_hash(lesson->robot),
                      .place = places[i],
                      .role = ROLE_WAITING};
     }
@@ -59,7 +55,7 @@ static Status open_step(const Course *course, size_t k, const Model *parent, Ste
 }
 
 /* Counts the lessons as taught, ages the frames before them, and notes which places adjoin. */
-static void count_lessons(Step *step) {
+static void count_lessons(Step *step, const Verdict *verdicts) {
     Model *model = step->model;
     for (size_t i = step->first_new; i < model->member_count; i++) {
         const Member *lesson = &model->members[i];
@@ -72,18 +68,24 @@ static void count_lessons(Step *step) {
             model->adjoins[lesson[-1].place * model->place_count + lesson->place] =
                 model->adjoins[lesson->place * model->place_count + lesson[-1].place] = true;
     }
+    for (size_t i = 0; i < model->member_count - step->first_new; i++)
+        if (verdicts[i].own.likeness > CONFIRMING_LIKENESS)
+            model->members[verdicts[i].own.nearest].age = 0;
 }
 
 static Status learn(Step *step, const Verdict *verdicts, Outcome *outcome, Error *error) {
     double since = clock_seconds();
-    count_lessons(step);
+    count_lessons(step, verdicts);
     if (!method_admit(step, verdicts))
         return STATUS_OK;
     step_group(step);
     fit_kernel(step, false);
     TRY(step_compute_gram(step, error));
-    if (model_is_guarded(step->model))
-        TRY(labels_check(step, verdicts, outcome, error));
+    if (model_is_guarded(step->model)) {
+        AUTO_FREE bool *trusted = NEW(bool, step->model->member_count);
+        outcome->flagged |= labels_retire_stale(step, verdicts, trusted);
+        TRY(labels_set_aside(step, trusted, outcome, error));
+    }
     timings_lap(&outcome->timings, STAGE_SOLVE, since);
     return method_train(step, &outcome->timings, error);
 }

@@ -1,15 +1,14 @@
 #include "learn/assess.h"
 
 #include "base/text.h"
-#include "learn/reading.h"
 #include "learn/reduce.h"
 
 #include <string.h>
 
 #define SURE 0.8
 #define NOVEL_MARGIN 0.1F
-#define NOVEL_SIMILARITY 0.55F
-#define REPEAT_SIMILARITY 0.999F
+#define NOVEL_LIKENESS 0.6F
+#define REPEAT_LIKENESS 0.999F
 
 /* A batch is flagged when so many of one place's lessons contradict the model. */
 #define FLAG_SHARE 0.25
@@ -24,16 +23,15 @@ typedef struct {
     Verdict *verdicts;
 } Assessment;
 
-static bool is_novel(const Model *parent, const Reading *reading, const Prediction *answer,
-                     size_t place) {
-    if (place >= parent->place_count || answer->candidates[0].place != (int)place)
+static bool is_novel(const Model *parent, const Reading *reading, size_t guess, size_t place) {
+    if (guess != place)
         return true;
-    if (reading->similarities[place] > REPEAT_SIMILARITY)
-        return false;
-    return parent->places[place].vectors < reduce_place_floor(parent) ||
-           reading->blend != BLEND_USUAL ||
-           (parent->place_count > 1 && reading->margins[place] < NOVEL_MARGIN) ||
-           reading->similarities[place] < NOVEL_SIMILARITY;
+    const PlaceReading *own = &reading->places[place];
+    return own->likeness < REPEAT_LIKENESS &&
+           (parent->places[place].vectors < reduce_place_floor(parent) ||
+            reading->blend != BLEND_USUAL ||
+            (parent->place_count > 1 && own->margin < NOVEL_MARGIN) ||
+            own->likeness < NOVEL_LIKENESS);
 }
 
 static Verdict judge(const Model *parent, const Step *step, size_t member, float *distances) {
@@ -49,12 +47,13 @@ static Verdict judge(const Model *parent, const Step *step, size_t member, float
     reading_take(parent, distances, &reading);
     reading_answer(parent, &reading, &answer);
     int guess = answer.candidates[0].place;
+    size_t place = step->model->members[member].place;
     return (Verdict){
         .guess = guess,
         .sure = answer.familiarity >= 0.5 && answer.candidates[0].probability >= SURE,
-        .novel = is_novel(parent, &reading, &answer, step->model->members[member].place),
-        .nearest = parent->vector_members[reading.nearest[guess]],
-        .similarity = reading.similarities[guess],
+        .novel = is_novel(parent, &reading, guess, place),
+        .guessed = reading.places[guess],
+        .own = place < parent->place_count ? reading.places[place] : (PlaceReading){0},
     };
 }
 

@@ -1,14 +1,14 @@
 /* What a model makes of lessons before it learns them. */
 #pragma once
 
+#include "learn/reading.h"
 #include "learn/step.h"
 
 typedef struct {
-    int guess;        /* the likeliest place, or -1 if none is known */
-    bool sure;        /* recognised, and with little room for another place */
-    bool novel;       /* learning it would add something */
-    size_t nearest;   /* the member of the guessed place that is most like it */
-    float similarity; /* and how like */
+    int guess;                 /* the likeliest place, or -1 if none is known */
+    bool sure;                 /* recognised, and with little room for another place */
+    bool novel;                /* learning it would add something */
+    PlaceReading guessed, own; /* `own` has a likeness of 0 if the lesson's place is new */
 } Verdict;
 
 /* Gives a verdict of `parent` on each lesson of a step that was drafted from it. */

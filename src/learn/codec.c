@@ -39,6 +39,7 @@ void model_encode(const Model *model, Buffer *out) {
     BUFFER_PUT(out, uint8_t, model->cues.count);
     put_settings(out, &model->view.settings);
     BUFFER_PUT(out, int64_t, model->frames_taught);
+    BUFFER_PUT(out, float, model->impostor);
     BUFFER_PUT(out, int64_t, kernel->fitted_frames);
     BUFFER_PUT(out, int64_t, kernel->fitted_places);
     buffer_append(out, kernel->spread, cue_bytes);
@@ -127,6 +128,7 @@ static Model *get_draft(Reader *reader, Cues cues, size_t *members) {
     get_settings(reader, &settings);
     AUTO(Model) *empty = model_create(cues, &settings);
     empty->frames_taught = get_total(reader);
+    get_floats(reader, &empty->impostor, 1, 0, 2);
     get_kernel(reader, empty);
 
     const char *names[MODEL_MAX_PLACES] = {0};

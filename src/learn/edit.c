@@ -7,23 +7,6 @@
 
 #include <string.h>
 
-static void move_member(Step *step, size_t index, int place) {
-    Model *model = step->model;
-    Member *member = &model->members[index];
-    if (member->role == ROLE_DROPPED || member->place == place)
-        return;
-    step->changed[member->place] = true;
-    if (place < 0) {
-        member->role = ROLE_DROPPED;
-        return;
-    }
-    step->changed[place] = true;
-    *member =
-        (Member){.id = member->id, .robot = member->robot, .place = place, .role = ROLE_VECTOR};
-    for (int blend = 0; blend < kernel_blends(model->cues); blend++)
-        memset(model_weights(model, index, blend), 0, model->place_count * sizeof(float));
-}
-
 /* Returns whether a place took a new name. That, unlike a merger, leaves the machines alone. */
 static bool rename_place(Step *step, const Rename *rename) {
     Model *model = step->model;
@@ -40,7 +23,7 @@ static bool rename_place(Step *step, const Rename *rename) {
     }
     for (size_t i = 0; i < model->member_count; i++)
         if (model->members[i].place == from)
-            move_member(step, i, to);
+            step_move(step, i, to);
     size_t places = model->place_count;
     for (size_t other = 0; to >= 0 && other < places; other++)
         model->adjoins[other * places + to] = model->adjoins[to * places + other] |=
@@ -62,7 +45,7 @@ static Status apply_moves(Step *step, const Operation *operation, Error *error) 
     for (size_t m = 0; m < operation->move_count; m++)
         for (size_t i = 0; i < step->model->member_count; i++)
             if (step->model->members[i].id == operation->moves[m].frame)
-                move_member(step, i, places[m]);
+                step_move(step, i, places[m]);
     return STATUS_OK;
 }
 

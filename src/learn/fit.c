@@ -1,21 +1,24 @@
 /* Gamma is 1 / the largest mean distance that any step has had. The largest, because a first batch
  * of two neighbouring frames says nothing of the building. Within a step, near repeats share one
- * vote, so that a frozen camera or a parked robot does not pull the mean down. */
+ * vote, so that a frozen camera or a parked robot does not pull the mean down.
+ *
+ * A cue's weight is a high power of how often its nearest neighbour is in the right place. Where
+ * every cue is nearly always right, as between neighbouring frames of a video, that leaves them
+ * equal, which is the safe choice; only a cue that clearly does better here pulls ahead. */
 #include "learn/fit.h"
 
 #include <math.h>
 
 enum {
-    SAMPLE = 192
+    SAMPLE = 192,
+    MERIT_SAMPLE = 500,
+    IMPOSTOR_SAMPLE = 200
 };
-#define MERIT_SAMPLE 500
-#define MERIT_PRIOR 20.0F
-#define MERIT_POWER 5.0F
-#define BLIND_POWER 5.0F
-#define GAMMA_SCALE 1.0F
-#define REPEAT 0.05F        /* of the sample's diameter */
-#define OUTGROWN 1.25F      /* a mean this many times the fitted one cannot wait for a doubling */
-#define UNKNOWN_SPREAD 0.5F /* while all frames are the same */
+
+#define REPEAT 0.05F   /* of the sample's diameter */
+#define OUTGROWN 1.25F /* a mean this many times the fitted one cannot wait for a doubling */
+#define MERIT_PRIOR \
+    20.0F /* right answers that every cue starts with, so that few frames decide little */
 
 typedef struct {
     size_t count, members[SAMPLE];
@@ -64,8 +67,7 @@ static float mean_distance(const Step *step, const Sample *sample, int cue) {
 static void set_gammas(Model *model) {
     Kernel *kernel = &model->kernel;
     for (int cue = 0; cue < model->cues.count; cue++)
-        kernel->gamma[cue] =
-            GAMMA_SCALE / (kernel->spread[cue] > 1e-8F ? kernel->spread[cue] : UNKNOWN_SPREAD);
+        kernel->gamma[cue] = kernel_scale(kernel, cue);
     /* A given gamma is the first cue's; the others keep their ratio to it. */
     float given = (float)model->view.settings.gamma;
     for (int cue = model->cues.count; given > 0 && cue--;)
@@ -93,7 +95,8 @@ static float cue_merit(const Step *step, int cue) {
     float right = MERIT_PRIOR;
     for (size_t i = 0; i < count; i++)
         right += (float)neighbour_agrees(step, step->order[i * members / count], cue);
-    return right / (MERIT_PRIOR + (float)count);
+    float share = right / (MERIT_PRIOR + (float)count);
+    return share * share * share * share;
 }
 
 static void set_blends(const Step *step) {
@@ -102,8 +105,9 @@ static void set_blends(const Step *step) {
     float totals[BLENDS_MAX] = {0};
     for (int cue = 0; cue < cues.count; cue++) {
         float merit = cues.count > 1 ? cue_merit(step, cue) : 1;
-        totals[BLEND_USUAL] += kernel->blend[BLEND_USUAL][cue] = powf(merit, MERIT_POWER);
-        totals[BLEND_COLOURLESS] += kernel->blend[BLEND_COLOURLESS][cue] = cue == cues.colour ? 0 : powf(merit, BLIND_POWER);
+        totals[BLEND_USUAL] += kernel->blend[BLEND_USUAL][cue] = merit;
+        totals[BLEND_COLOURLESS] += kernel->blend[BLEND_COLOURLESS][cue] =
+            cue == cues.colour ? 0 : merit;
     }
     for (int blend = 0; blend < kernel_blends(cues); blend++)
         for (int cue = 0; cue < cues.count; cue++)
@@ -133,4 +137,29 @@ void fit_kernel(Step *step, bool forced) {
     kernel->fitted_places = (int64_t)model->place_count;
     for (size_t place = 0; place < model->place_count; place++)
         step->changed[place] = true;
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+void fit_impostor(Step *step) {
+    Model *model = step->model;
+    AUTO_FREE size_t *vectors = NEW(size_t, model->member_count);
+    size_t count = 0;
+    for (size_t i = 0; i < model->member_count; i++)
+        if (model->members[i].role == ROLE_VECTOR)
+            vectors[count++] = i;
+    size_t samples = count < IMPOSTOR_SAMPLE ? count : IMPOSTOR_SAMPLE;
+    float nearest[IMPOSTOR_SAMPLE] = {0};
+    for (size_t s = 0; s < samples; s++) {
+        size_t member = vectors[s * count / samples];
+        AUTO_FREE float *likeness = step_likeness(step, member, vectors, count);
+        for (size_t i = 0; i < count; i++)
+            if (model->members[vectors[i]].place != model->members[member].place &&
+                likeness[i] > nearest[s])
+                nearest[s] = likeness[i];
+    }
+    qsort(nearest, samples, sizeof *nearest, ascending);
+    model->impostor = nearest[samples / 2];
 }

@@ -10,9 +10,15 @@
 #define COLOUR_FAR 0.75F
 #define COLOUR_FARTHER 1.25F
 
+#define UNKNOWN_SPREAD 0.5F
+
 enum {
     CHUNK = 512
 };
+
+float kernel_scale(const Kernel *kernel, int cue) {
+    return 1 / (kernel->spread[cue] > 1e-9F ? kernel->spread[cue] : UNKNOWN_SPREAD);
+}
 
 void kernel_row(const Kernel *kernel, Cues cues, const float *distances, size_t count,
                 float *const out[BLENDS_MAX]) {
@@ -37,6 +43,17 @@ void kernel_row(const Kernel *kernel, Cues cues, const float *distances, size_t 
     }
 }
 
+void kernel_likeness(const Kernel *kernel, Cues cues, const float *distances, size_t count,
+                     float *out) {
+    Kernel plain = {0};
+    for (int cue = 0; cue < cues.count; cue++) {
+        plain.gamma[cue] = kernel_scale(kernel, cue);
+        plain.blend[BLEND_USUAL][cue] = 1 / (float)cues.count;
+    }
+    cues.direct = false;
+    kernel_row(&plain, cues, distances, count, (float *[BLENDS_MAX]){out});
+}
+
 int kernel_choose_blend(const Kernel *kernel, Cues cues, const float *distances, size_t count) {
     if (kernel_blends(cues) == 1)
         return BLEND_USUAL;
@@ -45,7 +62,7 @@ int kernel_choose_blend(const Kernel *kernel, Cues cues, const float *distances,
         float nearest = INFINITY;
         for (size_t i = 0; i < count; i++)
             nearest = distances[cue * count + i] < nearest ? distances[cue * count + i] : nearest;
-        nearest /= fmaxf(kernel->spread[cue], 1e-6F);
+        nearest *= kernel_scale(kernel, cue);
         if (cue == cues.colour)
             colour = nearest;
         else

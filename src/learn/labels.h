@@ -1,9 +1,15 @@
 /* Labels as robots really give them: a few wrong ones are not learned, but when a room truly
- * changes its name the new truth wins. What tells the two apart is consistency. */
+ * changes its name the new truth wins. What tells the two apart is consistency.
+ *
+ * Both functions need the step's Gram matrix and groups, and leave the groups true. */
 #pragma once
 
 #include "learn/assess.h"
 
-/* Drops the vectors that the lessons show to be stale, then the lessons whose labels seem wrong,
- * which it adds to the outcome. Needs the step's Gram matrix and groups, and keeps the groups true. */
-Status labels_check(Step *step, const Verdict *verdicts, Outcome *outcome, Error *error);
+/* Drops the vectors that the lessons show to be stale. Returns whether they overruled a place, and
+ * marks the members that did so in `trusted`. */
+bool labels_retire_stale(Step *step, const Verdict *verdicts, bool *trusted);
+
+/* Drops the lessons that are not trusted and whose labels seem wrong, and lists them in `outcome`.
+ */
+Status labels_set_aside(Step *step, const bool *trusted, Outcome *outcome, Error *error);

@@ -1,6 +1,7 @@
 #include "learn/method.h"
 
 #include "base/clock.h"
+#include "learn/fit.h"
 #include "learn/fold.h"
 #include "learn/reduce.h"
 #include "learn/solve.h"
@@ -100,6 +101,7 @@ Status method_train(Step *step, Timings *timings, Error *error) {
     TRY(solve_changed_pairs(step, error));
     since = timings_lap(timings, STAGE_SOLVE, since);
     TRY(choose_vectors(step, error));
+    fit_impostor(step);
     timings_lap(timings, STAGE_REDUCE, since);
     return STATUS_OK;
 }

@@ -104,6 +104,7 @@ Status model_draft(const Model *parent, size_t extra, const char *const *names, 
                    int *places, Model **out, Error *error) {
     AUTO(Model) *draft = model_create(parent->cues, &parent->view.settings);
     draft->kernel = parent->kernel;
+    draft->impostor = parent->impostor;
     draft->frames_taught = parent->frames_taught;
     draft->places = NEW(Place, MODEL_MAX_PLACES);
     draft->keys = NEW(char *, MODEL_MAX_PLACES);

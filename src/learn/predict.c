@@ -13,26 +13,15 @@ static float *similarities_to_vectors(const Model *model, const float *distances
     return rows[*blend];
 }
 
-void reading_take(const Model *model, const float *distances, Reading *out) {
+static void read_margins(const Model *model, const float *distances, Reading *out) {
     const LearnLoops *run = loops();
     size_t places = model->place_count;
     AUTO_FREE float *row = similarities_to_vectors(model, distances, &out->blend);
     AUTO_FREE float *sums = NEW(float, places *places);
-    for (size_t place = 0; place < places; place++)
-        out->similarities[place] = -INFINITY;
-    double total = 0;
-    for (size_t i = 0; i < model->view.vector_count; i++) {
-        size_t place = model->view.vectors[i].place;
-        run->add_rows(sums + place * places,
+    for (size_t i = 0; i < model->view.vector_count; i++)
+        run->add_rows(sums + model->view.vectors[i].place * places,
                       model_weights(model, model->vector_members[i], out->blend), 0, &row[i], 1,
                       places);
-        total += row[i];
-        if (row[i] > out->similarities[place]) {
-            out->similarities[place] = row[i];
-            out->nearest[place] = i;
-        }
-    }
-    out->mean_similarity = (float)(total / (double)model->view.vector_count);
 
     for (size_t place = 0; place < places; place++) {
         float least = places > 1 ? INFINITY : 0;
@@ -42,7 +31,27 @@ void reading_take(const Model *model, const float *distances, Reading *out) {
             if (rival != place && decision < least)
                 least = decision;
         }
-        out->margins[place] = least;
+        out->places[place] = (PlaceReading){.margin = least, .likeness = -1};
+    }
+}
+
+void reading_take(const Model *model, const float *distances, Reading *out) {
+    read_margins(model, distances, out);
+    size_t count = model->view.vector_count;
+    AUTO_FREE float *likeness = NEW(float, count);
+    AUTO_FREE float *colour = NEW(float, count);
+    kernel_likeness(&model->kernel, model->cues, distances, count, likeness);
+    if (model->cues.colour >= 0)
+        loops()->decay(colour, distances + model->cues.colour * count,
+                       kernel_scale(&model->kernel, model->cues.colour), count);
+    for (size_t i = 0; i < count; i++) {
+        PlaceReading *place = &out->places[model->view.vectors[i].place];
+        if (likeness[i] > place->likeness) {
+            place->likeness = likeness[i];
+            place->nearest = model->vector_members[i];
+        }
+        if (colour[i] > place->colour)
+            place->colour = colour[i];
     }
 }
 

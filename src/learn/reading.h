@@ -5,11 +5,15 @@
 #include "learn/state.h"
 
 typedef struct {
+    float margin;   /* its least decision against the other places */
+    float likeness; /* of the frame to the nearest of its vectors */
+    size_t nearest; /* which member that is */
+    float colour;   /* the same likeness by the colour cue alone, if there is one */
+} PlaceReading;
+
+typedef struct {
     int blend;
-    float margins[MODEL_MAX_PLACES];      /* each place's least decision against the others */
-    float similarities[MODEL_MAX_PLACES]; /* the largest kernel value among each place's vectors */
-    size_t nearest[MODEL_MAX_PLACES];     /* and which vector that is */
-    float mean_similarity;                /* over all vectors */
+    PlaceReading places[MODEL_MAX_PLACES];
 } Reading;
 
 /* `distances` are as for model_predict(). The model must know a place. */

@@ -18,10 +18,12 @@
 
 #define AUTOMATIC_TAU 0.003
 #define SAFE_MARGIN 0.25F
-#define NEW_GROUND 0.3F /* squared distance in feature space from the span of what is kept */
+#define NEW_GROUND 0.4F /* squared distance in feature space from the span of what is kept */
 #define PLACE_FLOOR 25
-#define FADING_AGE 4.0F /* in quotas: at that age a vector counts for a quarter */
-#define COVER_WORTH 1.0F
+
+/* In quotas: at this age a vector counts for half, and soon after for nothing. A new look cannot be
+ * told from a corner not visited lately except by waiting, so lower forgets rare views. */
+#define FADING_AGE 16.0F
 
 typedef struct {
     Basis basis;
@@ -148,10 +150,10 @@ static void choose_within(Selection *selection, size_t quota) {
         compute_gains(selection);
         float *worth = selection->gains, best_gain = worth[largest(worth, basis->count)];
         for (size_t i = 0; i < basis->count; i++) {
-            float staleness = 1 + members[basis->members[i]].age / (FADING_AGE * (float)quota);
+            float age = members[basis->members[i]].age / (FADING_AGE * (float)quota);
             float ground = basis->left[i] > BASIS_SPANNED ? basis->left[i] : 0;
-            worth[i] = ((best_gain > 0 ? worth[i] / best_gain : 0) + COVER_WORTH * ground) /
-                       (staleness * staleness * (1 + robot_share[i]));
+            worth[i] = ((best_gain > 0 ? worth[i] / best_gain : 0) + ground) /
+                       ((1 + age * age * age * age) * (1 + robot_share[i]));
         }
         size_t pivot = largest(worth, basis->count);
         if (!(worth[pivot] > 0))

@@ -16,8 +16,8 @@ typedef enum {
 /* A frame that the model holds. */
 typedef struct {
     FrameId id;
-    uint32_t robot; /* a hash of its name */
-    float age;      /* frames that its place has been taught since; see step_admit() */
+    uint32_t robot; /* a hash of its name; two that collide merely share a part of the cap */
+    float age;      /* frames that its place has been taught since one was most like it */
     uint16_t place;
     uint8_t role;
     uint8_t doubt; /* how often in a row its view has been taught as another place */
@@ -32,6 +32,7 @@ struct Model {
     atomic_int references;
     Cues cues;
     Kernel kernel;
+    float impostor; /* the usual likeness of a frame to its nearest in another place */
     int64_t frames_taught;
 
     size_t place_count;

@@ -22,6 +22,23 @@ Status step_measure(Step *step, Distances *distances, Error *error) {
     return distances_cover(distances, frames, model->member_count, &step->distances, error);
 }
 
+void step_move(Step *step, size_t index, int place) {
+    Model *model = step->model;
+    Member *member = &model->members[index];
+    if (member->role == ROLE_DROPPED || member->place == place)
+        return;
+    step->changed[member->place] = true;
+    if (place < 0) {
+        member->role = ROLE_DROPPED;
+        return;
+    }
+    step->changed[place] = true;
+    *member =
+        (Member){.id = member->id, .robot = member->robot, .place = place, .role = ROLE_VECTOR};
+    for (int blend = 0; blend < kernel_blends(model->cues); blend++)
+        memset(model_weights(model, index, blend), 0, model->place_count * sizeof(float));
+}
+
 void step_group(Step *step) {
     const Model *model = step->model;
     step->order = memory_resize(step->order, model->member_count, sizeof *step->order);
@@ -57,6 +74,17 @@ Status step_compute_gram(Step *step, Error *error) {
             return error->status;
     return pool_run(step->pool, (count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, compute_rows, step,
                     error);
+}
+
+float *step_likeness(const Step *step, size_t member, const size_t *others, size_t count) {
+    const Model *model = step->model;
+    AUTO_FREE float *distances = NEW(float, model->cues.count *count);
+    for (int cue = 0; cue < model->cues.count; cue++)
+        for (size_t i = 0; i < count; i++)
+            distances[cue * count + i] = step_distance(step, cue, member, others[i]);
+    float *likeness = NEW(float, count);
+    kernel_likeness(&model->kernel, model->cues, distances, count, likeness);
+    return likeness;
 }
 
 float *step_gather(const Step *step, int blend, const size_t *members, size_t count, Error *error) {

@@ -25,6 +25,9 @@ void step_clear(Step *step);
 /* Sets `distances` for the draft's members. */
 Status step_measure(Step *step, Distances *distances, Error *error);
 
+/* Gives a member to another place, or to none if that is -1, and marks the places changed. */
+void step_move(Step *step, size_t index, int place);
+
 /* Sets `order` and `start` from the members' present roles. */
 void step_group(Step *step);
 
@@ -42,6 +45,9 @@ static inline float step_distance(const Step *step, int cue, size_t a, size_t b)
 static inline float step_kernel(const Step *step, int blend, size_t a, size_t b) {
     return step->gram[blend][a > b ? a * (a + 1) / 2 + b : b * (b + 1) / 2 + a];
 }
+
+/* The likeness of `member` to each of `others`, for the caller to free. */
+float *step_likeness(const Step *step, size_t member, const size_t *others, size_t count);
 
 /* The full square of kernel values between `members`, for the caller to free; NULL on failure. */
 float *step_gather(const Step *step, int blend, const size_t *members, size_t count, Error *error);
