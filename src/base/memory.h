@@ -34,12 +34,14 @@ void memory_release(void *address_of_pointer);
 
 /* After DEFINE_AUTO(Bank, bank_free), `AUTO(Bank) *bank = ...` is freed when it leaves scope. */
 #define AUTO(Type) __attribute__((cleanup(auto_release_##Type))) Type
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them */
 #define DEFINE_AUTO(Type, release)                                                    \
     __attribute__((unused)) static inline void auto_release_##Type(Type *const *it) { \
         if (*it)                                                                      \
             release(*it);                                                             \
     }                                                                                 \
     struct auto_release_##Type
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Gives up an AUTO pointer to a new owner. */
 #define TAKE(pointer)                          \

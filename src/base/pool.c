@@ -4,6 +4,8 @@
 #include <sched.h>
 #include <stdbool.h>
 #include <sys/queue.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 typedef struct Job {
     PoolTask *task;
@@ -25,8 +27,10 @@ struct Pool {
 };
 
 void pool_lower_priority(void) {
-    /* Unlike a high nice value, this gives way the moment that another thread wakes. */
-    pthread_setschedparam(pthread_self(), SCHED_IDLE, &(struct sched_param){0});
+    /* On Linux this is the thread's own. A lower one, or SCHED_IDLE, would let a busy machine stop
+     * teaching altogether; this leaves it a tenth of a contested processor. */
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 10);
+});
 }
 
 /* Runs the next index of the first job. Called, and returns, with the lock held. */

@@ -1,4 +1,4 @@
-/* Worker threads for teaching. They run at the lowest priority, so that predictions come first,
+/* Worker threads for teaching. They run at a low priority, so that predictions come first,
  * and serve their callers in turn, so that a long job holds up no short one. */
 #pragma once
 
