@@ -38,7 +38,7 @@ static Status damaged(Database *database, const char *cause, Error *error) {
 }
 
 static Status failure(Database *database, Error *error) {
-    int cause = sqlite3_system_errno(database->handle);
+    int cause = errno; /* sqlite3_system_errno() is not set when a commit fails */
     int code = sqlite3_errcode(database->handle);
     const char *message = sqlite3_errmsg(database->handle);
     database->faults += code != SQLITE_CONSTRAINT && code != SQLITE_TOOBIG;
