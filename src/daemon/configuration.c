@@ -118,8 +118,9 @@ static int on_setting(void *context, const char *section, const char *name, cons
 static bool is_title(const char *line) {
     size_t offset;
     AUTO_FREE char *word = text_format("%.*s", (int)strcspn(line, " \t:;,"), line);
-    return !strpbrk(line, "=[") && !strchr(word, '_') && !find(word, &offset) &&
-           !(strpbrk(line, "0123456789/") && strpbrk(line, " \t") == strrchr(line, ' '));
+    const char *second = strpbrk(line, " 	");
+    bool name_and_value = second && !strchr(second + 1, ' ') && strpbrk(second, "0123456789/");
+    return !strpbrk(line, "=[") && !strchr(word, '_') && !find(word, &offset) && !name_and_value;
 }
 
 /* inih is given one trimmed line at a time: it would join an indented line to the one before, and

@@ -5,8 +5,7 @@
 
 /* Call it after reading all else, since it reports the faults of those reads too. */
 static Status read_dry_run(Request *request, bool *dry_run, Error *error) {
-    *dry_run = field_switch(&request->query, "dry_run", false) ||
-               field_switch(&request->fields, "dry_run", false);
+    *dry_run = request_is_dry_run(request);
     TRY(fields_check(&request->query, error));
     return fields_check(&request->fields, error);
 }

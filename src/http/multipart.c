@@ -44,7 +44,8 @@ static bool take_line(Bytes *rest, size_t limit, Bytes *line) {
  * leave backslashes alone; Go and older clients put a backslash before both. */
 static const char *read_quoted(const char *at, char *out) {
     for (; *at && *at != '"'; at++) {
-        bool closes = at[0] == '\\' && at[1] == '"' && (!at[2] || at[2] == ';');
+        bool closes =
+            !strcmp(at, "\\\"") || !strncmp(at, "\\\"; filename", strlen("\\\"; filename"));
         if (at[0] == '\\' && (at[1] == '"' || at[1] == '\\') && !closes) {
             *out++ = *++at;
         } else if (!strncmp(at, "%22", 3)) {

@@ -107,8 +107,10 @@ Status reply_unless_known(Reply *reply, const char *known) {
     reply_header(reply, "ETag", tag);
     reply_header(reply, "Cache-Control", "private, no-cache");
     /* libmicrohttpd leaves out the body of a 304. */
-    if (known && (strstr(known, tag) || text_equal(known, "*")))
+    if (known && (strstr(known, tag) || text_equal(known, "*"))) {
         reply->status = MHD_HTTP_NOT_MODIFIED;
+        reply->type = NULL;
+    }
     return STATUS_OK;
 }
 

@@ -141,7 +141,7 @@ static Status begin(Request *request, Error *error) {
     TRY(fields_check(&request->query, error));
     AUTO(Environment) *environment = NULL; /* not kept: an import may replace it meanwhile */
     TRY(find_environment(request, &environment, error));
-    /* Strangers take no share of the server, and a full one still answers its health check. */
+    /* Calls that need no token take no share, so that strangers can use up none. */
     if (request->route->role != ROLE_NONE)
         TRY(admit(request, error));
     else if (request_length(request))
@@ -167,10 +167,14 @@ Status request_parse_json(Request *request, Error *error) {
     return STATUS_OK;
 }
 
+bool request_is_dry_run(Request *request) {
+    return field_switch(&request->query, "dry_run", false) ||
+           field_switch(&request->fields, "dry_run", false);
+}
+
 /* Who changed what. Teaching is left out, for the history records it. */
-static void log_administration(const Request *request) {
-    if (request->route->role != ROLE_ADMIN || field_value(&request->query, "dry_run") ||
-        json_is_true(field_value(&request->fields, "dry_run")))
+static void log_administration(Request *request) {
+    if (request->route->role != ROLE_ADMIN || request_is_dry_run(request))
         return;
     if (request->caller.id)
         log_line(LOG_INFO, "%s %s by token %" PRId64, request->method, request->path,

@@ -77,3 +77,6 @@ void request_clear(Request *request);
 
 /* Reads the content as JSON into `document` and `fields`. */
 Status request_parse_json(Request *request, Error *error);
+
+/* Reads dry_run, from the URL or the body. */
+bool request_is_dry_run(Request *request);

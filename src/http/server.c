@@ -128,6 +128,8 @@ static enum MHD_Result on_headers(Server *server, Exchange *exchange, struct MHD
     if (check_room(server, exchange->connection, &error))
         request_refuse(request, &error);
     request_begin(request);
+    if (request->reply.status) /* what is left of it is worth no more than an idle connection */
+        connection_await_request(exchange->connection);
     exchange->body_unread =
         request->reply.status && (request_length(request) > SHORT_BODY || request->headers.expect);
     return exchange->body_unread ? respond(server, exchange, link) : MHD_YES;
