@@ -33,9 +33,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error error;
     if (form_split(&form, end ? (const char *)data : NULL, body, 50, &error))
         return 0;
-    for (const Part *part = form.parts; part < form.parts + form.count; part++)
+    for (size_t i = 0; i < form.count; i++) {
+        const Part *part = &form.parts[i];
         if (!text_is_utf8(part->field, strlen(part->field)) || part->content.data < body.data ||
             part->content.data + part->content.size > body.data + body.size)
             abort();
+    }
     return 0;
 }
