@@ -30,7 +30,6 @@ void pool_lower_priority(void) {
     /* On Linux this is the thread's own. A lower one, or SCHED_IDLE, would let a busy machine stop
      * teaching altogether; this leaves it a tenth of a contested processor. */
     setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 10);
-});
 }
 
 /* Runs the next index of the first job. Called, and returns, with the lock held. */
