@@ -5,6 +5,9 @@
 #include <ini.h>
 #include <string.h>
 
+/* It comes with text that is pasted from a web page. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 static const Setting daemon_settings[] = {
     {"listen", SETTING_TEXT, offsetof(Configuration, listen), "127.0.0.1:7450",
      .help = "the address; any but loopback needs tokens, and port 0 picks a free one"},
@@ -129,6 +132,8 @@ static Status read_line(Reading *reading, Bytes raw, Error *error) {
     AUTO_FREE char *whole = text_format("%.*s", (int)raw.size, (const char *)raw.data);
     if (!text_is_utf8((const char *)raw.data, raw.size))
         return error_set(error, STATUS_INVALID, "it is not UTF-8; save the file as that");
+    for (char *space = whole; (space = strstr(space, NO_BREAK_SPACE));)
+        memset(space, ' ', strlen(NO_BREAK_SPACE));
     AUTO_FREE char *line = text_trim(whole);
     if (!*line || strchr(";#", *line) || (!reading->seen_count && is_title(line)))
         return STATUS_OK;

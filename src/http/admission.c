@@ -108,6 +108,22 @@ Status ticket_reserve(Ticket *ticket, Resource resource, size_t bytes, Error *er
     return status;
 }
 
+Status ticket_listen(Ticket *ticket, size_t limit, Error *error) {
+    Admission *admission = ticket->admission;
+    size_t open = 0;
+    const Ticket *other;
+    pthread_mutex_lock(&admission->lock);
+    LIST_FOREACH(other, &admission->tickets, link) {
+        open += other->listens && other->token == ticket->token;
+    }
+    ticket->listens = !ticket->token || !open || open < limit / 2;
+    pthread_mutex_unlock(&admission->lock);
+    if (ticket->listens)
+        return STATUS_OK;
+    return error_set(error, STATUS_BUSY,
+                     "this token already has %zu streams of events open; close some", open);
+}
+
 void ticket_leave(Ticket *ticket) {
     Admission *admission = TAKE(ticket->admission);
     if (!admission)

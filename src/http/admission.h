@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/queue.h>
@@ -23,6 +24,7 @@ typedef struct Ticket {
     int64_t token;
     const char *robot, *environment;
     size_t held[RESOURCE_COUNT];
+    bool listens;
     Admission *admission; /* NULL until it has entered */
     LIST_ENTRY(Ticket) link;
 } Ticket;
@@ -36,6 +38,9 @@ Status admission_enter(Admission *admission, Ticket *ticket, Error *error);
 /* Takes more bytes. With several requests, an environment may hold half of them.
  * STATUS_TOO_LARGE if the request could not fit even in an idle server. */
 Status ticket_reserve(Ticket *ticket, Resource resource, size_t bytes, Error *error);
+
+/* Takes one of the server's `limit` streams of events, of which a token may have half. */
+Status ticket_listen(Ticket *ticket, size_t limit, Error *error);
 
 /* Gives back all that it holds. Harmless if it never entered. */
 void ticket_leave(Ticket *ticket);

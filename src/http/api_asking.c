@@ -90,6 +90,7 @@ static void feed_close(void *state) {
 }
 
 Status stream_events(Request *request, Error *error) {
+    TRY(ticket_listen(&request->ticket, request->site->limits->max_listeners, error));
     AUTO_FREE Feed *feed = NEW(Feed, 1);
     TRY(listener_open(request->environment, &feed->listener, error));
     Reply *reply = &request->reply;

@@ -1,10 +1,12 @@
 """Past a limit the refusal is prompt, and slow or greedy clients hold up nobody."""
 
+import concurrent.futures
 import contextlib
 import http.client
 import re
 import select
 import socket
+import threading
 
 import pytest
 
@@ -142,3 +144,36 @@ def test_a_body_that_is_cut_off_teaches_nothing(lab, begin):
     with pytest.raises(ConnectionError):
         http.client.HTTPResponse(peer).begin()
     assert lab.items("/batches") == []
+
+
+def test_one_token_cannot_take_every_stream_of_events(daemons):
+    daemon = daemons({"max_listeners": 4})
+    greedy, other = daemon.create_admin_token(), daemon.create_admin_token()
+    path = daemon.create().path + "/events"
+    connections = [daemon.connect() for _ in range(4)]
+    streams = []
+    for connection, token in zip(connections, [greedy] * 3 + [other]):
+        connection.request("GET", path, headers={"Authorization": f"Bearer {token}"})
+        streams.append(connection.getresponse())
+    assert [stream.status for stream in streams] == [200, 200, 429, 200]
+
+
+def test_a_stop_under_load_answers_each_request_whole_or_not_at_all(taught):
+    answers, going = [], threading.Barrier(5, timeout=PATIENCE)
+
+    def ask():
+        with contextlib.suppress(OSError):
+            taught.predict(picture("office"))
+            going.wait()
+            while True:
+                answers.append(taught.request("POST", "/predict", picture("office")).status)
+
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        askers = [pool.submit(ask) for _ in range(4)]
+        going.wait()
+        wait_until(lambda: len(answers) >= 20)
+        taught.daemon.process.terminate()
+        for asker in askers:
+            asker.result()
+    taught.daemon.stop()
+    assert 200 in answers and set(answers) <= {200, 429, 503}

@@ -21,7 +21,7 @@ SAVED = {
     "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "CR, and no last line end": CLEAN.replace("\n", "\r").strip(),
     "indented, with empty lines": CLEAN.replace("\n", "\n\n\t "),
-    "tabs and no-break spaces": CLEAN.replace(" = ", "\t=\t").replace("\n", "\u00a0\n"),
+    "tabs and no-break spaces": CLEAN.replace(" = ", "\t=\u00a0"),
     "title and sections": "Topos at the lab\n[Server]\n" + CLEAN.replace("max_", "[Limits]\nmax_"),
     "other case": CLEAN.replace("max_connections", "Max-Connections"),
     "comments": "# " + "long " * 60 + "\n" + CLEAN.replace("\n", " # why\n", 2) + "; end",
