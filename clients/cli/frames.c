@@ -140,6 +140,21 @@ static Status add_video(Gatherer *gatherer, const char *source, Error *error) {
     return video_read(source, gatherer->rate, add_video_frame, gatherer, error);
 }
 
+/* Tables that fit no frame at all are on another clock, or of another recording. */
+static Status check_coverage(const Gatherer *gatherer, Error *error) {
+    const Frames *frames = gatherer->frames;
+    bool located = false;
+    for (size_t i = 0; i < frames->count; i++)
+        located |= frames->frames[i].sample.pose.known;
+    if (frames->count && (located || !gatherer->track))
+        return STATUS_OK;
+    return error_set(error, STATUS_INVALID,
+                     "none of the %zu frames gets a %s; --ranges and --poses need frames with "
+                     "times, --rooms needs poses, and a video needs --start if those times are by "
+                     "the clock",
+                     frames->count + frames->unlabelled, frames->count ? "pose" : "label");
+}
+
 Status frames_gather(Invocation *invocation, bool labelled, Frames **out, Error *error) {
     AUTO(Frames) *frames = NEW(Frames, 1);
     __attribute__((cleanup(gatherer_clear)))
@@ -156,13 +171,7 @@ Status frames_gather(Invocation *invocation, bool labelled, Frames **out, Error 
                                      "--start, --ranges and --poses fit one video; give it alone");
         TRY((is_dataset ? add_dataset : add_video)(&gatherer, source, error));
     }
-    if (!frames->count)
-        return error_set(
-            error, STATUS_INVALID,
-            "none of the %zu frames has a label; --ranges and --poses need frames with "
-            "times, --rooms needs poses, and a video needs --start if those times are "
-            "by the clock",
-            frames->unlabelled);
+    TRY(check_coverage(&gatherer, error));
     *out = TAKE(frames);
     return STATUS_OK;
 }

@@ -61,6 +61,7 @@ def test_a_video_is_taught_from_poses_and_rooms_less_the_doorways(lab, tour, pla
     ctl = Toposctl(lab.daemon.url)
     teach = ("teach", "lab", tour, "--poses", poses, "--rooms", plan, "--rate", 2)
     assert "--start" in ctl(*teach, expect=1).stderr
+    assert "gets a pose" in ctl(*teach[:5], "--place", "hall", expect=1).stderr
     [batch] = ctl.json(*teach, "--start", START)["items"]
     assert counts(batch) == {"kitchen": 7, "corridor": 6, "office": 7}
     for vector in lab.items("/vectors"):
