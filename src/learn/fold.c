@@ -9,8 +9,9 @@
 
 #include <string.h>
 
-/* The root mean square error allowed in decision values, whose margin is 1. */
+/* Root mean square errors in decision values, whose margin is 1. */
 #define TOLERANCE 0.003
+#define ACCEPTABLE 0.1
 enum {
     MOST_PASSES = 60
 };
@@ -22,8 +23,9 @@ static double dot(const float *a, const float *b, size_t count) {
     return sum;
 }
 
-/* Adds to `weights` the c for which K c is `residual`, which it uses up. */
-static void add_solution(const float *square, size_t count, float *residual, float *weights) {
+/* Adds to `weights` the c for which K c is `residual`, which it uses up. Returns whether it
+ * came near enough, which it may not if the kernel is indefinite. */
+static bool add_solution(const float *square, size_t count, float *residual, float *weights) {
     const LearnLoops *run = loops();
     AUTO_FREE float *direction = memory_copy(residual, count, sizeof(float));
     AUTO_FREE float *image = NEW(float, count);
@@ -43,6 +45,7 @@ static void add_solution(const float *square, size_t count, float *residual, flo
         for (size_t i = 0; i < count; i++)
             direction[i] = residual[i] + (float)(error / before) * direction[i];
     }
+    return error <= ACCEPTABLE * ACCEPTABLE * (double)count;
 }
 
 static float signed_weight(const Step *step, const Pair *pair, int blend, size_t i) {
@@ -72,7 +75,10 @@ static Status fold_machine(Step *step, const Pair *pair, const Pair *rest, const
     AUTO_FREE float *square = step_gather(step, blend, rest->members, rest->count, error);
     if (!square)
         return error->status;
-    add_solution(square, rest->count, residual, machine.weights);
+    if (!add_solution(square, rest->count, residual, machine.weights)) {
+        machine_clear(&machine);
+        TRY(machine_solve(step, rest, blend, NULL, &machine, error));
+    }
     machine_store(&machine, rest, blend, step->model);
     return STATUS_OK;
 }

@@ -4,5 +4,6 @@
 #include "learn/step.h"
 
 /* Drops each member to train on that is not marked in `kept`, and projects every machine that
- * used one onto the kept vectors of its own two places. */
+ * used one onto the kept vectors of its own two places. Where there is no such projection, it
+ * solves the machine again on those vectors. */
 Status fold_onto(Step *step, const bool *kept, Error *error);

@@ -18,6 +18,7 @@ static void silence_libsvm(void) {
 void machine_clear(Machine *machine) {
     free(machine->weights);
     free(machine->decisions);
+    *machine = (Machine){0};
 }
 
 /* libsvm wants each row of a precomputed kernel led by its own number, counted from 1. */
@@ -48,6 +49,8 @@ Status machine_solve(const Step *step, const Pair *pair, int blend, const double
     struct svm_problem problem = {(int)count, labels, rows};
     fill_problem(&problem, nodes, square, pair->first_count);
 
+    double cost =
+        step->model->view.settings.cost ? step->model->view.settings.cost : AUTOMATIC_COST;
     struct svm_parameter parameters = {
         .svm_type = C_SVC,
         .kernel_type = PRECOMPUTED,
@@ -56,7 +59,7 @@ Status machine_solve(const Step *step, const Pair *pair, int blend, const double
         .C = 1,
         .nr_weight = 2,
         .weight_label = (int[]){0, 1},
-        .weight = (double[]){costs[0], costs[1]},
+        .weight = (double[]){costs ? costs[0] : cost, costs ? costs[1] : cost},
     };
     struct svm_model *solved = svm_train(&problem, &parameters);
     *out = (Machine){NEW(float, count), NEW(float, count), (float)-solved->rho[0]};
@@ -85,10 +88,10 @@ void machine_store(const Machine *machine, const Pair *pair, int blend, Model *d
 static Status solve_pair(Step *step, const Pair *pair, void *context, Error *error) {
     (void)context;
     Model *model = step->model;
-    double cost = model->view.settings.cost ? model->view.settings.cost : AUTOMATIC_COST;
+
     for (int blend = 0; blend < kernel_blends(model->cues); blend++) {
         AUTO_MACHINE machine = {0};
-        TRY(machine_solve(step, pair, blend, (double[]){cost, cost}, &machine, error));
+        TRY(machine_solve(step, pair, blend, NULL, &machine, error));
         machine_store(&machine, pair, blend, model);
         for (size_t i = 0; blend == BLEND_USUAL && i < pair->count; i++) {
             float *decisions = step->decisions + pair->members[i] * model->place_count;

@@ -13,7 +13,7 @@ typedef struct {
 #define AUTO_MACHINE __attribute__((cleanup(machine_clear))) Machine
 void machine_clear(Machine *machine);
 
-/* `costs` are C for the first place and for the second. */
+/* `costs` are C for the first place and for the second; NULL means the model's own. */
 Status machine_solve(const Step *step, const Pair *pair, int blend, const double costs[2],
                      Machine *out, Error *error);
 

@@ -16,11 +16,13 @@
 #define INDEPENDENT_GAP 1.0 /* seconds, after which a frame counts in full */
 #define ANYWHERE 0.05       /* of a move, the chance that it is not to an adjoining place */
 #define UNKNOWN_WEIGHT 0.1  /* of an unfamiliar frame as evidence, since poor light makes many */
+#define LONGEST_DOUBT 12.0  /* seconds without a recognised frame, after which the robot is lost */
 #define BLANK_FAMILIARITY 0.02
 #define LEAST_LIKELIHOOD 1e-3 /* no one frame rules anything out */
 
 struct Tracker {
     Time time;
+    double doubtful_seconds;
     bool lost; /* its last answer was "unknown" */
     size_t places;
     uint32_t names[MODEL_MAX_PLACES];    /* hashes, to find the places again in another version */
@@ -112,10 +114,13 @@ Candidate tracker_update(Tracker *tracker, const Model *model, const Prediction 
     size_t places = model->place_count, best = 0;
     for (size_t place = 1; place < places; place++)
         best = tracker->belief[place] > tracker->belief[best] ? place : best;
-    /* Doubtful frames can keep a robot in a place, but only a recognised one can put it there. */
+    /* Doubtful frames can keep a robot in a place for a while, but only a recognised one can put it
+     * there. */
     bool doubted =
         model->view.settings.strictness > 0 && tracker->belief[places] >= tracker->belief[best];
-    tracker->lost = !places || doubted || (tracker->lost && !prediction->recognised);
+    tracker->doubtful_seconds = prediction->recognised ? 0 : tracker->doubtful_seconds + seconds;
+    tracker->lost = !places || doubted || tracker->doubtful_seconds > LONGEST_DOUBT ||
+                    (tracker->lost && !prediction->recognised);
     if (tracker->lost)
         return (Candidate){-1, tracker->belief[places]};
     return (Candidate){(int)best, tracker->belief[best]};
