@@ -101,9 +101,7 @@ Status video_read(const char *source, double rate, FrameVisitor *visit, void *co
     int outcome = 0;
     waitpid(child, &outcome, 0);
     if (ended && outcome)
-        return error_set(error, STATUS_INVALID,
-                         "ffmpeg cannot read %s as a video; a manifest's name must end in .csv",
-                         source);
+        return error_set(error, STATUS_INVALID, "ffmpeg cannot read %s as a video", source);
     return ended && status ? error_prefix(error, "%s", source) : status;
 }
 

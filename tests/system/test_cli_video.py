@@ -17,7 +17,8 @@ def tour(tmp_path_factory):
     path = tmp_path_factory.mktemp("video") / "tour: $(touch x);.mp4"
     frames = b"".join(pictures.picture(place, view) for place in PLACES for view in range(8))
     subprocess.run(["ffmpeg", "-loglevel", "error", "-f", "mjpeg", "-framerate", "2", "-i", "-",
-                    "-c:v", "mpeg4", "-q:v", "2", path], input=frames, check=True)
+                    "-c:v", "mpeg4", "-q:v", "2", "-movflags", "faststart", path],
+                   input=frames, check=True)
     return path
 
 
@@ -51,7 +52,7 @@ def test_a_video_is_taught_from_time_ranges(lab, tour, ranges, tmp_path):
     assert list(tour.parent.iterdir()) == [tour]
 
     ctl("teach", "lab", tour, "--ranges", ranges)
-    assert {vector["time"] for vector in lab.items("/vectors")} == {None}
+    assert lab.items("/vectors", until=1000) == [], "offsets are not times in 1970"
     assert ctl.json("test", "lab", write_folder(tmp_path / "site", views=[30, 31]))["accuracy"] == 1
 
 
