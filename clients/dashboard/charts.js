@@ -46,6 +46,7 @@ const Charts = (() => {
         const color = getComputedStyle(canvas).color;
         const ticks = { color, stepSize: step, maxRotation: 0, autoSkipPadding: 12 };
         if (integer) ticks.precision = 0;
+        if (step) ticks.includeBounds = false;
         if (format) ticks.callback = (value) => format(value);
         return {
             type: "linear", min, max, ticks,
@@ -196,6 +197,8 @@ const Charts = (() => {
         const stacked = Boolean(spec.stacked);
         const label = ({ dataset, raw, dataIndex }) =>
             describe(dataset.label, raw, dataset.spreads?.[dataIndex], spec.y);
+        const room = roomFor(spec.series.flatMap(
+            ({ values, spreads = [] }) => spreads.map((spread, i) => ({ y: values[i], spread }))));
         return draw(canvas, spec, (colours) => ({
             type: "bar",
             data: {
@@ -210,7 +213,8 @@ const Charts = (() => {
             },
             options: options(canvas, spec, {
                 x: axis(canvas, spec.x, { type: "category", stacked, grid: { display: false } }),
-                y: axis(canvas, spec.y, { stacked, beginAtZero: true }),
+                y: axis(canvas, spec.y,
+                        { stacked, beginAtZero: true, suggestedMax: room.suggestedMax }),
             }, label),
             plugins: stacked ? [] : [whiskers],
         }));

@@ -60,8 +60,7 @@ function byStep(experiment, choose, y) {
             (value, i) => ({ x: i + 1, y: value, spread: choose(method).deviation[i] })),
     }));
     const title = `Incremental step (a new sequence every ${results.batches})`;
-    return { series, y, x: { title, min: 0, max: steps + 1, step: results.batches,
-                             format: (step) => step <= steps ? step : "" } };
+    return { series, y, x: { title, min: 0, max: steps + 0.5, step: results.batches } };
 }
 
 function byOrigin(experiment) {
