@@ -9,7 +9,7 @@
 const Command commands[] = {
     {"environments", "", "List the environments", 0, run_list, view_environments, "GET",
      "/v1/environments"},
-    {"create", "ENV [SETTING=VALUE...]", "Create an environment", 0, run_settings, view_environment,
+    {"create", "ENV [SETTING=VALUE...]", "Create an environment", 0, run_settings, view_created,
      "PUT", ENVIRONMENT},
     {"show", "ENV", "Show statistics, places and settings", 0, run_call, view_environment, "GET",
      ENVIRONMENT},
@@ -64,7 +64,7 @@ const Command commands[] = {
     {"export", "ENV FILE", "Save an environment as one file", WITH(NO_HISTORY), run_download,
      view_download, "GET", ENVIRONMENT "/export"},
     {"import", "ENV FILE", "Create an environment from an export", WITH(OVERWRITE), run_import,
-     view_environment, "POST", ENVIRONMENT "/import"},
+     view_created, "POST", ENVIRONMENT "/import"},
     {"move", "ENV URL", "Move an environment to another daemon", WITH(HAPROXY) | WITH(MAP),
      run_move, view_move, NULL, NULL},
     {"backup", "FILE", "Save the whole store as a tar file", 0, run_download, view_download, "GET",

@@ -19,7 +19,7 @@ typedef struct {
     Track *track;
     Rooms *rooms;
     Time start; /* 0 if it is not known */
-    double rate;
+    Sampling sampling;
 } Gatherer;
 
 static void gatherer_clear(Gatherer *gatherer) {
@@ -137,7 +137,7 @@ static Status add_video(Gatherer *gatherer, const char *source, Error *error) {
         return refuse_spooling(error);
     char *name = video_name(source);
     *APPEND(frames->sequences, frames->sequence_count) = name;
-    return video_read(source, gatherer->rate, add_video_frame, gatherer, error);
+    return video_read(source, gatherer->sampling, add_video_frame, gatherer, error);
 }
 
 /* Tables that fit no frame at all are on another clock, or of another recording. */
@@ -157,10 +157,11 @@ static Status check_coverage(const Gatherer *gatherer, Error *error) {
 
 Status frames_gather(Invocation *invocation, bool labelled, Frames **out, Error *error) {
     AUTO(Frames) *frames = NEW(Frames, 1);
-    __attribute__((cleanup(gatherer_clear)))
-    Gatherer gatherer = {.frames = frames,
-                         .labelled = labelled,
-                         .rate = invocation_number(invocation, OPTION_RATE, VIDEO_DEFAULT_RATE)};
+    __attribute__((cleanup(gatherer_clear))) Gatherer gatherer = {
+        .frames = frames,
+        .labelled = labelled,
+        .sampling = {invocation_number(invocation, OPTION_RATE, VIDEO_DEFAULT_RATE),
+                     invocation->typed[OPTION_SKIP_UNREADABLE]}};
     TRY(read_labels(invocation, &gatherer, error));
     for (size_t i = 1; i < invocation->operand_count; i++) {
         const char *source = invocation->operands[i];

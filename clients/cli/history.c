@@ -142,6 +142,6 @@ void view_change(json_t *change) {
     view_retraction(change, "Retracted");
     AUTO(json_t) *row = json_pack("[O]", change);
     output_table(row, batch_fields, NULL);
-    if (*member_text(change, "detail"))
+    if (*member_text(change, "detail") && !json_object_get(change, "retracted"))
         output_line("%s", member_text(change, "detail"));
 }

@@ -36,7 +36,7 @@ void output_note(const char *format, ...) {
 }
 
 void output_json(const json_t *json, bool one_line) {
-    size_t flags = JSON_REAL_PRECISION(15) | (one_line ? 0 : JSON_INDENT(2));
+    size_t flags = one_line ? 0 : JSON_INDENT(2);
     /* Terminals obey some control characters that JSON lets through. */
     json_dumpf(json, stdout, flags | (isatty(STDOUT_FILENO) ? JSON_ENSURE_ASCII : 0));
     putchar('\n');

@@ -144,9 +144,8 @@ Status run_follow(Invocation *invocation, json_t **result, Error *error) {
     if (invocation->typed[OPTION_START])
         TRY(time_parse(invocation->typed[OPTION_START], &follower.start, error));
     TRY(name_robot(invocation, query, error));
-    Status status = video_read(invocation->operands[1],
-                               invocation_number(invocation, OPTION_RATE, VIDEO_DEFAULT_RATE),
-                               follow_frame, &follower, error);
+    Sampling sampling = {invocation_number(invocation, OPTION_RATE, VIDEO_DEFAULT_RATE), true};
+    Status status = video_read(invocation->operands[1], sampling, follow_frame, &follower, error);
     free(follower.place);
     return status;
 }

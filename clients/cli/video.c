@@ -56,16 +56,20 @@ static Status name_input(const char *source, char **out, Error *error) {
     return STATUS_OK;
 }
 
-static Status start_ffmpeg(char *input, double rate, int output, pid_t *child, Error *error) {
+static Status start_ffmpeg(char *input, Sampling sampling, int output, pid_t *child, Error *error) {
     /* Rounding up makes frame k the one that is showing at k / rate. */
     AUTO_FREE char *filters = text_format(
         "fps=%.17g:start_time=0:round=up,"
         "scale='min(iw,%d)':'min(ih,%d)':force_original_aspect_ratio=decrease,format=yuvj420p",
-        rate, LONGEST_SIDE, LONGEST_SIDE);
-    char *arguments[] = {"ffmpeg", "-nostdin", "-loglevel", "error",          "-i", input,
-                         "-an",    "-vf",      filters,     "-q:v",           "2",  "-qmin",
-                         "2",      "-qmax",    "2",         "-flush_packets", "1",  "-f",
-                         "mpjpeg", "pipe:1",   NULL};
+        sampling.rate, LONGEST_SIDE, LONGEST_SIDE);
+    char *on_damage = sampling.skip_damage ? "-noxerror" : "-xerror";
+    /* A fixed quality gives a repeated frame the same bytes. */
+    /* clang-format off */
+    char *arguments[] = {
+        "ffmpeg", "-nostdin", "-loglevel", "error", on_damage, "-i", input,
+        "-an", "-vf", filters, "-q:v", "2", "-qmin", "2", "-qmax", "2",
+        "-flush_packets", "1", "-f", "mpjpeg", "pipe:1", NULL};
+    /* clang-format on */
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
@@ -78,7 +82,7 @@ static Status start_ffmpeg(char *input, double rate, int output, pid_t *child, E
     return STATUS_OK;
 }
 
-Status video_read(const char *source, double rate, FrameVisitor *visit, void *context,
+Status video_read(const char *source, Sampling sampling, FrameVisitor *visit, void *context,
                   Error *error) {
     AUTO_FREE char *input = NULL;
     TRY(name_input(source, &input, error));
@@ -86,14 +90,14 @@ Status video_read(const char *source, double rate, FrameVisitor *visit, void *co
     if (pipe2(ends, O_CLOEXEC))
         return error_set(error, STATUS_INTERNAL, "cannot make a pipe: %s", strerror(errno));
     pid_t child = 0;
-    Status status = start_ffmpeg(input, rate, ends[1], &child, error);
+    Status status = start_ffmpeg(input, sampling, ends[1], &child, error);
     close(ends[1]);
     if (status) {
         close(ends[0]);
         return status;
     }
     FILE *stream = fdopen(ends[0], "rb");
-    status = video_parse(stream, rate, visit, context, error);
+    status = video_parse(stream, sampling.rate, visit, context, error);
     bool ended = feof(stream);
     if (!ended)
         kill(child, SIGKILL);
@@ -101,7 +105,9 @@ Status video_read(const char *source, double rate, FrameVisitor *visit, void *co
     int outcome = 0;
     waitpid(child, &outcome, 0);
     if (ended && outcome)
-        return error_set(error, STATUS_INVALID, "ffmpeg cannot read %s as a video", source);
+        return error_set(
+            error, STATUS_INVALID, "ffmpeg cannot read %s as a video%s", source,
+            sampling.skip_damage ? "" : "; if it is damaged, --skip-unreadable takes what is left");
     return ended && status ? error_prefix(error, "%s", source) : status;
 }
 

@@ -11,9 +11,14 @@
 /* `offset` is the time since the video began. */
 typedef Status FrameVisitor(void *context, Bytes jpeg, Time offset, Error *error);
 
-/* Visits `rate` frames for each second, but none that only repeats the one before. Fails if ffmpeg
- * does, or finds no frame. "-" is standard input. */
-Status video_read(const char *source, double rate, FrameVisitor *visit, void *context,
+typedef struct {
+    double rate;      /* frames to take from each second */
+    bool skip_damage; /* go on past frames that do not decode, which otherwise is a failure */
+} Sampling;
+
+/* Visits frames, but none that only repeats the one before. Fails if ffmpeg does, or finds no
+ * frame. "-" is standard input. */
+Status video_read(const char *source, Sampling sampling, FrameVisitor *visit, void *context,
                   Error *error);
 
 /* The same for what ffmpeg writes: JPEGs, each after lines that give its Content-length. */

@@ -53,7 +53,7 @@ static const Field statistics[] = {
     {"queued", NULL, NULL},
     {"pending_frames", "pending frames", NULL},
     {"robots_online", "robots online", NULL},
-    {"recipe", NULL, NULL},
+
     {"fitted_gamma", "fitted gamma", NULL},
     {"created", NULL, format_time},
     {"updated", NULL, format_time},
@@ -71,7 +71,8 @@ void view_settings(json_t *environment) {
         const Field *statistic = statistics;
         while (statistic->key && strcmp(statistic->key, key) != 0)
             statistic++;
-        if (statistic->key || json_is_array(value))
+        /* The recipe only spells out the features, at great length. */
+        if (statistic->key || json_is_array(value) || !strcmp(key, "recipe"))
             continue;
         /* Shown as `set` takes it. */
         AUTO_FREE char *text =
@@ -91,6 +92,11 @@ void view_environment(json_t *environment) {
     putchar('\n');
     output_table(json_object_get(environment, "places"), places,
                  "No places yet. `toposctl teach` adds them.");
+}
+
+void view_created(json_t *environment) {
+    output_line("%s is ready, with %lld place%s.", member_text(environment, "name"),
+                PLURAL(json_array_size(json_object_get(environment, "places"))));
 }
 
 void view_vectors(json_t *list) {

@@ -3,8 +3,8 @@
 
 #include "command.h"
 
-View view_environments, view_environment, view_settings, view_vectors, view_robots, view_versions,
-    view_comparison, view_pin, view_download, view_check, view_tokens, view_secret;
+View view_environments, view_environment, view_created, view_settings, view_vectors, view_robots,
+    view_versions, view_comparison, view_pin, view_download, view_check, view_tokens, view_secret;
 
 /* A list of the history's rows, or one in full. */
 View view_history;

@@ -93,8 +93,10 @@ def test_following_a_video_prints_each_change_of_place(lab, tour, ranges):
 def test_what_cannot_be_read_as_a_video_is_explained(tour, tmp_path):
     ctl = Toposctl("127.0.0.1")
     teach = ("teach", "lab", "--dry-run", "--place", "hall")
-    (tmp_path / "cut.mp4").write_bytes(tour.read_bytes()[:3000])
-    assert "ffmpeg cannot read" in ctl(*teach, tmp_path / "cut.mp4", expect=1).stderr
+    cut = tmp_path / "cut.mp4"
+    cut.write_bytes(tour.read_bytes()[:tour.stat().st_size // 2])
+    assert "--skip-unreadable" in ctl(*teach, cut, expect=1).stderr
+    assert 0 < ctl.json(*teach, cut, "--skip-unreadable")["frames"] < 24
     assert "No such file" in ctl(*teach, tmp_path / "mistyped", expect=1).stderr
     assert "needs --place" in ctl("teach", "lab", "--dry-run", tour, expect=1).stderr
     without_ffmpeg = Toposctl("127.0.0.1", PATH=str(tmp_path))
