@@ -7,7 +7,8 @@
  *
  * Every function takes { series, x, y, title, legend, onPick }:
  *   series  [{ name, colour, unlisted, ... }]; `colour` is an index into the palette (by default
- *           the series' own) or "muted", and `unlisted` keeps it out of the legend
+ *           the series' own), "accent", "muted" or "faint", and `unlisted` keeps it out of the
+ *           legend
  *   x, y    { title, min, max, step, integer, format(value) }, all optional
  *   title   describes the chart to screen readers
  *   legend  true or false; by default shown for 2 to 12 series
@@ -24,6 +25,10 @@ const Charts = (() => {
                "#dcc23f", "#74d3ee", "#f07c6c", "#a5c95a", "#c49c80"],
     };
     const MUTED = "#8a9099";
+    const NAMED = {
+        light: { accent: "#17695f", muted: MUTED, faint: "#d5d9d3" },
+        dark: { accent: "#63c9b8", muted: MUTED, faint: "#3a4542" },
+    };
     const MARKERS = ["circle", "rect", "triangle", "rectRot", "crossRot"];
     const LARGEST_LEGEND = 12;
     const MOST_MARKED_POINTS = 40;
@@ -38,8 +43,8 @@ const Charts = (() => {
 
     /* The palette's colour, as "#rrggbb", for use beside the text of `element`. */
     function colour(element, index) {
-        const palette = PALETTES[isDark(element) ? "dark" : "light"];
-        return index === "muted" ? MUTED : palette[index % palette.length];
+        const theme = isDark(element) ? "dark" : "light";
+        return NAMED[theme][index] ?? PALETTES[theme][index % PALETTES[theme].length];
     }
 
     function axis(canvas, { title, min, max, step, integer, format } = {}, more = {}) {
