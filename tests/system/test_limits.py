@@ -10,10 +10,11 @@ import threading
 
 import pytest
 
-from harness import PATIENCE, multipart, wait_until
+from harness import BUILD, PATIENCE, multipart, wait_until
 from pictures import frames, picture
 
 MB = 1 << 20
+SANITIZED = re.search(rb"__[at]san_init", (BUILD / "toposd").read_bytes()) is not None
 
 
 @pytest.fixture
@@ -177,3 +178,13 @@ def test_a_stop_under_load_answers_each_request_whole_or_not_at_all(taught):
             asker.result()
     taught.daemon.stop()
     assert 200 in answers and set(answers) <= {200, 429, 503}
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer needs terabytes of addresses")
+def test_under_a_cap_on_memory_every_large_request_is_answered(daemons):
+    lab, body = daemons(prefix=["prlimit", f"--as={700 * MB}"]).create(), bytes(30 * MB)
+    with concurrent.futures.ThreadPoolExecutor(30) as pool:
+        replies = list(pool.map(lambda _: lab.request("POST", "/predict", body), range(30)))
+    assert {reply.status for reply in replies} <= {415, 429, 503}
+    lab.post("/batches", '{"frames": [' + "{}," * 2000000 + "{}]}", expect=413)
+    assert lab.teach(frames())["state"] == "learned"
