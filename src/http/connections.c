@@ -64,7 +64,8 @@ static void drop_longest_idle(Connections *connections) {
             longest = connection;
         }
     }
-    if (longest)
+    /* On a busy machine a request may have come, and its thread not yet have run. */
+    if (longest && poll(&(struct pollfd){.fd = longest->socket, .events = POLLIN}, 1, 0) == 0)
         drop(longest);
 }
 

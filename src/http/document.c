@@ -5,13 +5,21 @@
 #include <ctype.h>
 #include <sodium.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Upper bounds on the heap that jansson 2.14 takes for each of these. */
 enum {
-    COST_OF_BYTE = 5, /* our copy, its growing token buffer, and the string */
-    COST_OF_VALUE = 112,
+    COST_OF_BYTE = 2,       /* in our copy, and in a string */
+    COST_OF_TOKEN_BYTE = 3, /* of the longest token, in a buffer that doubles */
+    COST_OF_VALUE = 56,
+    COST_OF_STRING = 64,
     COST_OF_MEMBER = 160,
     COST_OF_CONTAINER = 320,
+};
+
+/* Shorter ones are left to jansson, which keeps their list smaller than the body. */
+enum {
+    SHORTEST_PICTURE = 64
 };
 
 #define PICTURE_KEY "\"image\""
@@ -71,22 +79,24 @@ static bool find_picture(Bytes text, size_t key, Bytes *out) {
         return false;
     size_t end = string_end(text, start);
     *out = (Bytes){text.data + start + 1, end - start - 1};
-    return end < text.size && !memchr(out->data, '\\', out->size);
+    return end < text.size && out->size >= SHORTEST_PICTURE && !memchr(out->data, '\\', out->size);
 }
 
 /* Lists the pictures, and works out the memory that reading the text will take. */
 static Status survey(Document *document, Bytes text, size_t *cost, Error *error) {
-    *cost = text.size * COST_OF_BYTE;
+    size_t longest = 0, token = 0; /* the token in hand began no earlier than this */
     int depth = 0;
+    *cost = text.size * COST_OF_BYTE;
     for (size_t at = 0; at < text.size; at++) {
         Bytes picture;
         uint8_t symbol = text.data[at];
         if (symbol == '"' && find_picture(text, at, &picture)) {
             *APPEND(document->pictures, document->picture_count) = picture;
-            *cost += COST_OF_MEMBER + COST_OF_VALUE;
+            *cost += COST_OF_MEMBER + COST_OF_STRING;
             *cost -= picture.size * (COST_OF_BYTE - 1);
-            at = picture.data + picture.size - text.data;
+            token = at = picture.data + picture.size - text.data;
         } else if (symbol == '"') {
+            *cost += COST_OF_STRING;
             at = string_end(text, at);
         } else if (symbol == '{' || symbol == '[') {
             *cost += COST_OF_CONTAINER;
@@ -98,8 +108,11 @@ static Status survey(Document *document, Bytes text, size_t *cost, Error *error)
             depth--;
         } else if (symbol == ':' || symbol == ',') {
             *cost += symbol == ':' ? COST_OF_MEMBER : COST_OF_VALUE;
+            token = at;
         }
+        longest = MAX(longest, at - token);
     }
+    *cost += longest * COST_OF_TOKEN_BYTE;
     return STATUS_OK;
 }
 
@@ -157,10 +170,14 @@ Status document_parse(Document *document, Bytes body, Ticket *ticket, Error *err
     return STATUS_OK;
 }
 
-static Bytes picture_text(const Document *document, const char *value) {
+static Bytes picture_text(Document *document, const char *value) {
+    Bytes text = {(const uint8_t *)value, strlen(value)};
     size_t index = *value == '#' ? strtoull(value + 1, NULL, 10) : SIZE_MAX;
-    Bytes text = index < document->picture_count ? document->pictures[index]
-                                                 : (Bytes){(const uint8_t *)value, strlen(value)};
+    /* Each is given out once, or a client that wrote such marks itself could multiply one. */
+    if (index < document->picture_count && document->pictures[index].size) {
+        text = document->pictures[index];
+        document->pictures[index].size = 0;
+    }
     const uint8_t *comma = has_prefix(text, "data:") ? memchr(text.data, ',', text.size) : NULL;
     if (comma)
         text = (Bytes){comma + 1, text.data + text.size - comma - 1};
@@ -169,7 +186,7 @@ static Bytes picture_text(const Document *document, const char *value) {
     return text;
 }
 
-Status document_picture(const Document *document, const char *value, Arena *arena, Bytes *out,
+Status document_picture(Document *document, const char *value, Arena *arena, Bytes *out,
                         Error *error) {
     Bytes text = picture_text(document, value);
     size_t room = text.size / 4 * 3 + 3;

@@ -29,5 +29,5 @@ void document_clear(Document *document);
 
 /* Decodes the value of an "image" field: base64 in either alphabet, padded or not, wrapped or
  * not, bare or in a data: URL. */
-Status document_picture(const Document *document, const char *value, Arena *arena, Bytes *out,
+Status document_picture(Document *document, const char *value, Arena *arena, Bytes *out,
                         Error *error);

@@ -172,15 +172,11 @@ bool request_is_dry_run(Request *request) {
            field_switch(&request->fields, "dry_run", false);
 }
 
-/* Who changed what. Teaching is left out, for the history records it. */
+/* The service logs what changed; this adds who asked for it. */
 static void log_administration(Request *request) {
-    if (request->route->role != ROLE_ADMIN || request_is_dry_run(request))
-        return;
-    if (request->caller.id)
+    if (request->caller.id && request->route->role == ROLE_ADMIN && !request_is_dry_run(request))
         log_line(LOG_INFO, "%s %s by token %" PRId64, request->method, request->path,
                  request->caller.id);
-    else
-        log_line(LOG_INFO, "%s %s", request->method, request->path);
 }
 
 static Status finish(Request *request, Error *error) {

@@ -21,7 +21,7 @@
 enum {
     CONNECTION_BUFFER = 64 << 10, /* also the limit on a request's headers */
     THREAD_STACK = 1 << 20,
-    SURPLUS_CONNECTIONS = 128, /* accepted past the limit, to be told of it */
+    SURPLUS_CONNECTIONS = 1024, /* accepted past the limit, to be told of it */
     SHORT_BODY = 256 << 10,
     MAX_PEM_FILE = 1 << 20,
     STOP_SECONDS = 5,

@@ -119,10 +119,12 @@ def test_metrics_count_what_happened_and_pass_promtool(taught):
 
 
 def test_logs_suit_journald_and_predictions_add_none(daemons):
-    lab = daemons(env={"JOURNAL_STREAM": "8:1"}).create()
+    daemon = daemons(env={"JOURNAL_STREAM": "8:1"})
+    daemon.create_admin_token()
+    lab = daemon.create()
     before = lab.daemon.log
     lab.predict(picture("office"))
-    assert lab.daemon.log == before and "PUT /v1/environments/lab" in before
+    assert lab.daemon.log == before and "PUT /v1/environments/lab by token 1" in before
     assert all(re.match(r"<\d>\w", line) for line in before.splitlines())
 
 
