@@ -32,6 +32,7 @@ static Status load(Environment *environment, Error *error) {
     TRY(store_load_options(environment->store, option_settings, &environment->options, error));
     TRY(store_standing(environment->store, &environment->standing, error));
     TRY(load_snapshot(environment, error));
+    database_tidy(environment->store);
     return queue_recover(environment, error);
 }
 

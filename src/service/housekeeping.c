@@ -10,16 +10,19 @@
 
 #define TICK_SECONDS 0.1
 #define IDLE_SECONDS 0.3
+#define RETRY_SECONDS 1.0
+#define REPAIR_SECONDS 5.0
 
-enum {
-    TICKS_BETWEEN_RETRIES = 10,
-    TICKS_BETWEEN_REPAIRS = 50,
-};
+void housekeeping_note_lull(Environment *environment) {
+    environment->lull = true;
+    sem_post(&environment->service->bell);
+}
 
 /* Failures here need no report: each chore comes round again. */
 static Status tend_store(Environment *environment, bool repair, Error *error) {
     double written_at = environment->written_at;
-    bool tidy = written_at && clock_seconds() - written_at > IDLE_SECONDS;
+    bool lull = atomic_exchange(&environment->lull, false);
+    bool tidy = written_at && (lull || clock_seconds() - written_at > IDLE_SECONDS);
     bool scrub = repair && environment_standing(environment).unscrubbed;
     if (!tidy && !scrub)
         return STATUS_OK;
@@ -29,15 +32,14 @@ static Status tend_store(Environment *environment, bool repair, Error *error) {
     return scrub ? environment_scrub(environment, error) : STATUS_OK;
 }
 
-static void tend(Environment *environment, uint64_t tick) {
+static void tend(Environment *environment, bool retry, bool repair) {
     Error ignored;
-    bool repair = tick % TICKS_BETWEEN_REPAIRS == 0;
     if (!environment->loaded) {
         if (repair && environment->problem.status != STATUS_INTERNAL)
             registry_reload(environment->service, environment);
         return;
     }
-    if (tick % TICKS_BETWEEN_RETRIES == 0)
+    if (retry)
         queue_retry(environment);
     gather_quiet_robots(environment, &ignored);
     inbox_deliver(environment, &ignored);
@@ -72,13 +74,23 @@ static void evict_caches(Service *service, const Roll *roll) {
         malloc_trim(0);
 }
 
+static bool is_due(double *next, double interval) {
+    double now = clock_seconds();
+    if (now < *next)
+        return false;
+    *next = now + interval;
+    return true;
+}
+
 void *housekeeping_run(void *argument) {
     Service *service = argument;
     malloc_trim(0); /* of what loading took */
-    for (uint64_t tick = 0; !semaphore_take(&service->stop, TICK_SECONDS); tick++) {
+    double retry_at = 0, repair_at = 0;
+    for (; !service->stopping; semaphore_take(&service->bell, TICK_SECONDS)) {
+        bool retry = is_due(&retry_at, RETRY_SECONDS), repair = is_due(&repair_at, REPAIR_SECONDS);
         AUTO_ROLL roll = registry_roll(service);
         for (size_t i = 0; i < roll.count && !service->stopping; i++)
-            tend(roll.items[i], tick);
+            tend(roll.items[i], retry, repair);
         evict_caches(service, &roll);
     }
     return NULL;

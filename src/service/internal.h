@@ -36,7 +36,7 @@ struct Service {
     Workspaces *workspaces;
     pthread_t *threads; /* the learners and the housekeeper */
     size_t thread_count;
-    sem_t stop; /* wakes the housekeeper */
+    sem_t bell; /* wakes the housekeeper */
     _Atomic bool stopping;
     _Atomic int64_t listeners, cache_bytes;
 
@@ -79,7 +79,10 @@ struct Environment {
     Error problem;
     _Atomic bool retired;
     _Atomic double written_at; /* on clock_seconds(); 0 once the store has been tidied */
+    _Atomic bool lull;         /* no batch needs the store for a moment */
     _Atomic Time quiet_at;     /* when next to look for robots that have gone quiet */
+
+    int64_t last_stalled; /* the learner's own: the batch whose wait it last logged */
 
     /* Under Service.queue_lock. */
     TAILQ_HEAD(, Job) jobs;

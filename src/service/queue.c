@@ -129,6 +129,8 @@ Status queue_submit(Environment *environment, const Submission *submission, Job 
     TRY(database_begin(environment->store, !submission->provisional, error));
     Status status = write_submission(environment->store, submission, error);
     TRY(environment_commit(environment, status, NULL, error));
+    if (submission->provisional && batch->frames)
+        database_start_sync(environment->store);
     *out = queue_push(environment, batch, submission->provisional);
     return STATUS_OK;
 }
@@ -215,8 +217,7 @@ Status queue_recover(Environment *environment, Error *error) {
     AUTO_ARENA arena = {0};
     Batch *batches;
     size_t count;
-    TRY(batches_list(environment->store, &(BatchFilter){.flagged = -1, .state = STATE_QUEUED},
-                     (Page){PAGE_START, INT32_MAX}, &arena, &batches, &count, error));
+    TRY(batches_list_queued(environment->store, &arena, &batches, &count, error));
     /* On a full disk this is not recorded, but then no batch can start either. */
     bool crashed = folder_crashed(environment->service->folder);
     if (count)

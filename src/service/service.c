@@ -43,7 +43,7 @@ static Service *service_create(const ServiceConfig *config, Folder *folder) {
     for (int i = 0; i < pool_size(service->pool); i++)
         service->describers[i] = describer_create();
     service->workspaces = workspaces_create(pool_size(service->pool));
-    sem_init(&service->stop, 0, 0);
+    sem_init(&service->bell, 0, 0);
     pthread_mutex_init(&service->admin_lock, NULL);
     pthread_mutex_init(&service->registry_lock, NULL);
     pthread_mutex_init(&service->queue_lock, NULL);
@@ -83,7 +83,7 @@ Status service_open(const char *folder, const ServiceConfig *config, Service **o
 
 void service_interrupt(Service *service) {
     service->stopping = true;
-    sem_post(&service->stop);
+    sem_post(&service->bell);
     AUTO_ROLL roll = registry_roll(service);
     for (size_t i = 0; i < roll.count; i++)
         feed_end(roll.items[i]->feed);
@@ -109,7 +109,7 @@ void service_close(Service *service) {
     pthread_mutex_destroy(&service->queue_lock);
     pthread_mutex_destroy(&service->registry_lock);
     pthread_mutex_destroy(&service->admin_lock);
-    sem_destroy(&service->stop);
+    sem_destroy(&service->bell);
     workspaces_free(service->workspaces);
     for (int i = 0; i < pool_size(service->pool); i++)
         describer_free(service->describers[i]);

@@ -171,9 +171,8 @@ static uint64_t store_faults(Environment *environment) {
     return environment->store ? database_faults(environment->store) : 0;
 }
 
-static Status run(Environment *environment, int64_t id, Arena *arena, Order *order,
-                  Timings *timings, Error *error) {
-    TRY(read_order(environment, id, arena, order, error));
+static Status run(Environment *environment, Arena *arena, Order *order, Timings *timings,
+                  Error *error) {
     if (order->strikes >= STRIKES_ALLOWED)
         return error_set(error, STATUS_UNPROCESSABLE,
                          "the server ended abruptly too many times while it was applying this");
@@ -181,7 +180,7 @@ static Status run(Environment *environment, int64_t id, Arena *arena, Order *ord
     if (order->batch.kind == KIND_TEACH)
         TRY(step_check_fit(environment, parent->model, order->batch.frames, error));
     int64_t bytes = reserve_memory(environment->service, parent->model, order);
-    Status status = mark_running(environment, id, error);
+    Status status = mark_running(environment, order->batch.id, error);
     if (!status)
         status = attempt(environment, order, arena, timings, error);
     return_memory(environment->service, bytes);
@@ -194,14 +193,16 @@ static Verdict judge(Environment *environment, const Order *order, bool store_fa
     Error ignored;
     if (store_failed) {
         service_add_counts(environment->service, &(ServiceCounts){.storage_faults = 1});
-        log_line(LOG_ERR, "%s: learning waits: %s", environment->name, error->message);
+        if (environment->last_stalled != order->batch.id)
+            log_line(LOG_ERR, "%s: learning waits: %s", environment->name, error->message);
+        environment->last_stalled = order->batch.id;
     }
     if (store_failed || environment->service->stopping || environment->retired) {
         mark_paused(environment, 0, &ignored);
         return store_failed ? VERDICT_STORE_FAILED : VERDICT_AGAIN;
     }
     bool may_pass = error->status == STATUS_UNAVAILABLE || error->status == STATUS_INTERNAL;
-    if (may_pass && order->batch.id && order->strikes + STRIKES_FOR_FAILURE < STRIKES_ALLOWED)
+    if (may_pass && order->strikes + STRIKES_FOR_FAILURE < STRIKES_ALLOWED)
         return mark_paused(environment, STRIKES_FOR_FAILURE, &ignored) ? VERDICT_STORE_FAILED
                                                                        : VERDICT_AGAIN;
     return VERDICT_HOPELESS;
@@ -209,9 +210,11 @@ static Verdict judge(Environment *environment, const Order *order, bool store_fa
 
 Verdict step_run(Environment *environment, int64_t id, Timings *timings, Error *error) {
     AUTO_ARENA arena = {0};
-    Order order = {0};
+    Order order = {.batch.id = id};
     uint64_t faults = store_faults(environment);
-    if (run(environment, id, &arena, &order, timings, error))
+    if (read_order(environment, id, &arena, &order, error))
+        return judge(environment, &order, true, error);
+    if (run(environment, &arena, &order, timings, error))
         return judge(environment, &order, store_faults(environment) > faults, error);
     if (order.batch.kind != KIND_ERASURE || !scrub(environment, error))
         error->status = STATUS_OK;

@@ -2,6 +2,7 @@
 #include "service/teach.h"
 
 #include "service/history.h"
+#include "service/housekeeping.h"
 #include "service/intake.h"
 #include "service/names.h"
 #include "service/queue.h"
@@ -80,6 +81,7 @@ static Status take_in(Environment *environment, const Teaching *teaching, int64_
     TRY(offer(&intake, NULL, job, error));
     if (!intake.receipt.batch) {
         Batch batch;
+        housekeeping_note_lull(environment);
         TRY(intake_describe(&intake, timings, error));
         TRY(draft_batch(&intake, &arena, &batch, error));
         double start = clock_seconds();

@@ -120,6 +120,15 @@ Status batches_get(Database *store, int64_t id, Arena *arena, Batch *out, Error 
     return STATUS_OK;
 }
 
+static Status read_batches(Query *query, Arena *arena, Batch **out, size_t *count, Error *error) {
+    AUTO_FREE Batch *batches = NULL;
+    *count = 0;
+    while (query_next(query))
+        TRY(read_batch(query, arena, APPEND(batches, *count), error));
+    *out = arena_adopt(arena, TAKE(batches));
+    return query_finish(query, error);
+}
+
 #define LIST_BATCHES(comparison, direction)                                            \
     "SELECT " BATCH_COLUMNS " FROM batch WHERE id " comparison " ?1"                   \
     " AND (?2 < 0 OR flagged = ?2) AND (?3 IS NULL OR coalesce(reversal, state) = ?3)" \
@@ -133,12 +142,14 @@ Status batches_list(Database *store, const BatchFilter *filter, Page page, Arena
               sql_int(from_end ? INT64_MAX : page.after), sql_int(filter->flagged),
               sql_text(filter->state < 0 ? NULL : batch_states[filter->state]),
               sql_text(filter->robot), sql_int(page.limit));
-    AUTO_FREE Batch *batches = NULL;
-    *count = 0;
-    while (query_next(&query))
-        TRY(read_batch(&query, arena, APPEND(batches, *count), error));
-    *out = arena_adopt(arena, TAKE(batches));
-    return query_finish(&query, error);
+    return read_batches(&query, arena, out, count, error);
+}
+
+Status batches_list_queued(Database *store, Arena *arena, Batch **out, size_t *count,
+                           Error *error) {
+    AUTO_QUERY query =
+        QUERY(store, "SELECT " BATCH_COLUMNS " FROM batch WHERE state = 'queued' ORDER BY id");
+    return read_batches(&query, arena, out, count, error);
 }
 
 Status batches_start(Database *store, int64_t id, Error *error) {

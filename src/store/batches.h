@@ -23,6 +23,8 @@ Status batches_get(Database *store, int64_t id, Arena *arena, Batch *out, Error 
 Status batches_list(Database *store, const BatchFilter *filter, Page page, Arena *arena,
                     Batch **out, size_t *count, Error *error);
 
+Status batches_list_queued(Database *store, Arena *arena, Batch **out, size_t *count, Error *error);
+
 /* A batch with all that is needed to apply it. */
 typedef struct {
     Batch batch;

@@ -4,8 +4,8 @@
 #include "store/folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sqlite3.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 enum {
     BUSY_MILLISECONDS = 5000,
     TIDY_LOG_PAGES = 256,
-    MAX_LOG_PAGES = 2048,
+    MAX_LOG_PAGES = 1024,
 };
 
 typedef struct {
@@ -27,8 +27,9 @@ struct Database {
     Compiled *compiled;
     size_t compiled_count;
     int log_pages;
-    bool relaxed; /* commits are not being synced */
-    _Atomic uint64_t faults;
+    bool relaxed;  /* commits are not being synced */
+    bool doubtful; /* a sync has failed since the log was last emptied */
+    uint64_t faults;
 };
 
 static Status damaged(Database *database, const char *cause, Error *error) {
@@ -42,6 +43,7 @@ static Status failure(Database *database, Error *error) {
     int code = sqlite3_errcode(database->handle);
     const char *message = sqlite3_errmsg(database->handle);
     database->faults += code != SQLITE_CONSTRAINT && code != SQLITE_TOOBIG;
+    database->doubtful |= sqlite3_extended_errcode(database->handle) == SQLITE_IOERR_FSYNC;
     bool of_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
     if (code == SQLITE_FULL ||
         (of_system && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)))
@@ -100,7 +102,7 @@ static Status set_up(Database *database, const char *const *migrations, bool cre
     TRY(run_script(database,
                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                    "PRAGMA secure_delete = ON; PRAGMA cache_size = -512;"
-                   "PRAGMA journal_size_limit = 8388608; PRAGMA trusted_schema = OFF",
+                   "PRAGMA journal_size_limit = 12000000; PRAGMA trusted_schema = OFF",
                    error));
     if (format == newest)
         return STATUS_OK;
@@ -220,15 +222,25 @@ static int bind_value(sqlite3_stmt *statement, int index, const Value *value) {
     }
 }
 
+/* After a failed sync the kernel may count pages of the log as written that never were, and a
+ * commit behind such a hole would not survive a power cut. So the log is first written out anew. */
+static Status dispel_doubt(Database *database, sqlite3_stmt *statement, Error *error) {
+    if (!database->doubtful || sqlite3_stmt_readonly(statement) ||
+        !sqlite3_get_autocommit(database->handle))
+        return STATUS_OK;
+    TRY(database_empty_log(database, error));
+    database->doubtful = false;
+    return STATUS_OK;
+}
+
 Query query_start(Database *database, const char *sql, const Value *values, size_t count) {
     Query query = {.database = database, .statement = compile(database, sql)};
     bool failed = !query.statement;
     for (size_t i = 0; i < count && !failed; i++)
         failed = bind_value(query.statement, (int)i + 1, &values[i]);
-    if (failed) {
-        failure(database, &query.error);
+    if (failed ? failure(database, &query.error)
+               : dispel_doubt(database, query.statement, &query.error))
         query_clear(&query);
-    }
     return query;
 }
 
@@ -308,7 +320,18 @@ Status database_execute(Database *database, const char *sql, const Value *values
     return query_finish(&query, error);
 }
 
+void database_start_sync(Database *database) {
+    /* SQLite locks nothing in the log, so closing another descriptor of it drops no lock. */
+    const char *path = sqlite3_filename_wal(sqlite3_db_filename(database->handle, NULL));
+    int log = open(path, O_RDONLY | O_CLOEXEC);
+    if (log < 0)
+        return;
+    sync_file_range(log, 0, 0, SYNC_FILE_RANGE_WRITE);
+    close(log);
+}
+
 void database_tidy(Database *database) {
+    sqlite3_db_release_memory(database->handle);
     if (database->log_pages >= TIDY_LOG_PAGES && !sqlite3_wal_checkpoint(database->handle, NULL))
         database->log_pages = 0;
 }

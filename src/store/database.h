@@ -90,7 +90,11 @@ Status database_execute(Database *database, const char *sql, const Value *values
 #define SQL_GET(database, first, error, sql, ...) \
     database_execute(database, sql, SQL_VALUES(__VA_ARGS__), first, error)
 
-/* Moves a long log into the file. Commits do so too, but later, and while somebody waits. */
+/* Has the disk begin on what is not yet durable, so that the next durable commit waits less. */
+void database_start_sync(Database *database);
+
+/* Frees the cached pages, and moves a long log into the file. Commits move it too, but later, and
+ * while somebody waits. */
 void database_tidy(Database *database);
 
 /* Moves all of the log into the file. */

@@ -85,7 +85,8 @@ def test_a_refurnished_room_is_replaced_in_one_version(taught):
 def test_a_batch_records_how_the_model_did_on_it_and_a_contradiction_is_flagged(taught):
     good = taught.teach(lesson(3, places=4))
     assert (good["accuracy"], good["flagged"], good["confusions"]) == (1, False, [])
-    assert [(place["frames"], place["right"]) for place in good["places"]] == [(3, 3)] * 3 + [(3, 0)]
+    assert [(place["frames"], place["right"]) for place in good["places"]] == \
+        [(3, 3)] * 3 + [(3, 0)]
     bad = taught.teach(swapped())
     assert (bad["accuracy"], bad["flagged"]) == (0, True)
     assert {"taught": "office", "guessed": "kitchen", "count": 10} in bad["confusions"]

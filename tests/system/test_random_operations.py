@@ -47,7 +47,8 @@ class Run:
 
     def teach(self):
         frames = []
-        for place in self.chance.choices(self.chance.sample(PLACES, 3), k=self.chance.randint(1, 12)):
+        visited = self.chance.sample(PLACES, 3)
+        for place in self.chance.choices(visited, k=self.chance.randint(1, 12)):
             self.frames += 1
             label = place if self.chance.random() < 0.9 else self.chance.choice(PLACES)
             frames.append({"place": label, "vector": sight(self.chance, place),

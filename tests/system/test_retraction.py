@@ -15,7 +15,8 @@ def taught_only(daemon, name, batches, **settings):
     return environment
 
 
-@pytest.mark.parametrize("method", ["memory-controlled", "fixed-partition", "error-driven", "batch"])
+@pytest.mark.parametrize("method",
+                         ["memory-controlled", "fixed-partition", "error-driven", "batch"])
 def test_a_batch_from_the_middle_is_retracted_by_replay(daemon, method):
     course = [lesson(0), lesson(1), swapped(), lesson(2, places=5), lesson(3, places=5)]
     lab = taught_only(daemon, "lab", course, method=method)

@@ -93,8 +93,8 @@ def test_a_frozen_environment_answers_but_takes_no_change(taught):
             ("POST", "/batches", {"json": {"frames": lesson(5)}}), ("POST", "/flush", {}),
             ("POST", "/places/hall/frames", {"body": pictures.picture("hall")}),
             ("POST", "/rollback", {"json": {"version": 0}}), ("DELETE", "/batches/1", {}),
-            ("DELETE", "/vectors/1", {"params": {"erase": True}}), ("PATCH", "", {"json": {"C": 3}}),
-            ("PATCH", "", {"json": {"review": True}}),
+            ("DELETE", "/vectors/1", {"params": {"erase": True}}),
+            ("PATCH", "", {"json": {"C": 3}}), ("PATCH", "", {"json": {"review": True}}),
             ("PATCH", "/versions/1", {"json": {"pinned": True}})]:
         reply = taught.request(method, path, **options)
         assert reply.status == 503 and reply.headers["Retry-After"], path
