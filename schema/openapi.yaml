@@ -452,7 +452,7 @@ components:
       additionalProperties: false
       required: [x, 'y']
       properties: {x: &number {type: number}, 'y': *number, theta: *number}
-    Health: {type: object, additionalProperties: false, required: [status], properties: {status: {const: ok}}}
+    Health: {type: object, additionalProperties: false, required: [status, tokens], properties: {status: {const: ok}, tokens: {type: boolean, description: Whether other calls need one}}}
 
     Settings:
       type: object

@@ -9,7 +9,9 @@
 
 Status get_health(Request *request, Error *error) {
     (void)error;
-    return reply_json(&request->reply, 200, json_pack("{ss}", "status", "ok"));
+    return reply_json(
+        &request->reply, 200,
+        json_pack("{ss sb}", "status", "ok", "tokens", tokens_required(request->site->tokens)));
 }
 
 Status get_caller(Request *request, Error *error) {

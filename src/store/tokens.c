@@ -63,7 +63,7 @@ static Role role_named(const char *name) {
 }
 
 static Status load(Tokens *tokens, Error *error) {
-    __attribute__((cleanup(table_clear))) Table table = {0};
+    Table table = {0};
     AUTO_QUERY query = QUERY(tokens->database, "SELECT hash, id, role, name, robot, environments, "
                                                "created FROM token ORDER BY id");
     while (query_next(&query)) {
@@ -77,12 +77,14 @@ static Status load(Tokens *tokens, Error *error) {
                        query_text(&query, 5), query_int(&query, 6)};
         entry->token = token_copy(token, &table.texts);
     }
-    TRY(query_finish(&query, error));
+    if (query_finish(&query, error)) {
+        table_clear(&table);
+        return error->status;
+    }
 
     pthread_mutex_lock(&tokens->table_lock);
-    Table former = tokens->table;
+    table_clear(&tokens->table);
     tokens->table = table;
-    table = former;
     pthread_mutex_unlock(&tokens->table_lock);
     return STATUS_OK;
 }

@@ -124,7 +124,7 @@ def test_tokens_stay_needed_when_all_are_revoked(daemon):
     for token in daemon.items("/v1/tokens"):
         daemon.delete(f"/v1/tokens/{token['id']}")
     daemon.restart().get("/v1/environments", token="", expect=401)
-    daemon.get("/healthz", token="")
+    assert daemon.get("/healthz", token="")["tokens"]
     daemon.get("/", token="")
 
 
