@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.10)
+project(topos_ros)
+
+find_package(catkin REQUIRED COMPONENTS message_generation std_msgs)
+catkin_python_setup()
+add_message_files(FILES Place.msg)
+add_service_files(FILES Teach.srv)
+generate_messages(DEPENDENCIES std_msgs)
+catkin_package(CATKIN_DEPENDS message_runtime std_msgs)
+catkin_install_python(PROGRAMS nodes/topos_node DESTINATION ${CATKIN_PACKAGE_BIN_DESTINATION})
