@@ -119,7 +119,7 @@ def test_idle_connections_make_way_for_new_ones(daemons):
 
 
 def test_clients_that_trickle_or_fall_silent_are_let_go(daemons, begin):
-    lab = daemons({"timeout_seconds": 1}).create()
+    lab = daemons({"timeout_seconds": 2}).create()
     body, silent = begin(lab, "/predict", MB), begin(lab, "/predict", MB)
     assert verdict(body) == verdict(silent) == 100
     with socket.create_connection(("127.0.0.1", lab.daemon.port)) as headers:
