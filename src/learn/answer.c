@@ -21,7 +21,9 @@
                              */
 #define MARGIN_CREDIT 0.25F /* for its margin, as far as colour cannot be used */
 #define LENIENCY 0.015F
-#define LONE_IMPOSTOR 0.45F    /* stands in for the model's while it knows one place */
+#define CHANCE_LIKENESS 0.37F
+#define LONE_IMPOSTOR 0.44F
+#define LONE_RISE 0.12F
 #define LEAST_IMPOSTOR 0.52F   /* a few unlike places say too little of what else there is */
 #define FAMILIARITY_WIDTH 0.06 /* of the score, for each factor of e in the odds */
 
@@ -34,6 +36,13 @@ static int likeliest_first(const void *a, const void *b) {
 
 static float impostor_level(const Model *model) {
     return fmaxf(model->impostor, LEAST_IMPOSTOR);
+}
+
+/* With one place there is no impostor to measure. The more of its frames were redundant, the more
+ * surely it has been seen whole, and the more can be asked of a frame. */
+static float lone_impostor(const Model *model) {
+    float kept = (float)model->view.vector_count / fmaxf(1, (float)model->places[0].frames_taught);
+    return LONE_IMPOSTOR + LONE_RISE * fmaxf(0, 1 - kept);
 }
 
 /* A place with few vectors loses to its larger rivals more often than it should. */
@@ -53,13 +62,16 @@ static float trust_in_colour(const Model *model, const Reading *reading) {
 
 static float familiarity_score(const Model *model, const Reading *reading, size_t winner) {
     const PlaceReading *best = &reading->places[winner];
+    float likeness = best->likeness;
+    if (reading->blend != BLEND_USUAL) /* colour that is set aside counts as chance, not against */
+        likeness += fmaxf(0, CHANCE_LIKENESS - best->colour) / (float)model->cues.count;
     if (model->place_count == 1)
-        return best->likeness - LONE_IMPOSTOR;
+        return likeness - lone_impostor(model);
     float rival_colour = 0, trust = trust_in_colour(model, reading);
     for (size_t place = 0; place < model->place_count; place++)
         if (place != winner)
             rival_colour = fmaxf(rival_colour, reading->places[place].colour);
-    return best->likeness - impostor_level(model) + LENIENCY +
+    return likeness - impostor_level(model) + LENIENCY +
            trust * COLOUR_CREDIT * (best->colour - rival_colour) +
            (1 - trust) * MARGIN_CREDIT * best->margin;
 }

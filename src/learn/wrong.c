@@ -8,15 +8,15 @@ enum {
     NEIGHBOURS = 3
 };                         /* a place with no more frames than this is never suspected */
 #define SUSPECT_LEAD 0.05F /* in mean kernel value */
-#define SOFT_COST 1.0F
-#define WRONG_MARGIN (-0.5F)
+#define SOFT_COST 1.5F
+#define WRONG_MARGIN (-0.4F)
 
 /* Where places look alike, many frames are suspected and few found wrong. Where more than this
  * share are, it is the labels that are poor: then the bar is lowered, and the old vectors of the
  * places being taught are tried too. */
 #define NOISY_SHARE 0.3F
 #define NOISY_COUNT 2
-#define NOISY_WRONG_MARGIN (-0.2F)
+#define NOISY_WRONG_MARGIN (-0.1F)
 
 typedef struct {
     Step *step;
