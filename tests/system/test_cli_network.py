@@ -1,53 +1,16 @@
 """toposctl with tokens, and with servers that are busy, absent or cut off."""
 
-import contextlib
-import http.server
 import socket
-import threading
-import time
 
 import pytest
 
 from cli import Toposctl, finish, rows, write_folder
+from relay import faulty_link
 
 
 @pytest.fixture
 def site(tmp_path):
     return write_folder(tmp_path / "site")
-
-
-@contextlib.contextmanager
-def faulty_link(daemon, faults):
-    """Relays requests to the daemon. Each write meets the next of `faults`: "busy" is turned away
-    with a Retry-After, and "lost" is done but never answered. Gives a URL and the writes' times."""
-    faults, times = list(faults), []
-
-    class Relay(http.server.BaseHTTPRequestHandler):
-        def relay(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            fault = None
-            if self.command != "GET":
-                times.append(time.monotonic())
-                fault = faults.pop(0) if faults else None
-            status, text = 429, b'{"detail": "too much is in flight"}'
-            if fault != "busy":
-                headers = {k: v for k, v in self.headers.items() if k != "Host"}
-                reply = daemon.request(self.command, self.path, body, headers=headers)
-                status, text = reply.status, reply.body
-            if fault != "lost":
-                self.send_response(status)
-                self.send_header("Retry-After", "1")
-                self.end_headers()
-                self.wfile.write(text)
-
-        do_GET = do_POST = relay
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Relay) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}", times
-        finally:
-            server.shutdown()
 
 
 def test_a_batch_is_retried_when_the_server_says_and_learned_once(lab, site):

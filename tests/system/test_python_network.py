@@ -2,7 +2,6 @@
 
 import concurrent.futures
 import socket
-import subprocess
 
 import pytest
 
@@ -11,6 +10,7 @@ import topos
 from harness import wait_until
 from pictures import picture
 from relay import faulty_link
+from test_access import make_certificate
 
 LESSONS = [(place, picture(place, view)) for place in pictures.PLACES[:3] for view in range(3)]
 
@@ -90,12 +90,8 @@ def test_a_refusal_of_a_body_that_is_still_being_sent_is_heard(daemons):
 
 
 def test_tls_and_tokens(daemons, tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                    "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=topos", "-addext",
-                    "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate],
-                   check=True, capture_output=True)
-    daemon = daemons({"tls_certificate": certificate, "tls_key": key}, start=False)
+    tls = make_certificate(tmp_path, "own")
+    daemon, certificate = daemons(tls, start=False), tls["tls_certificate"]
     monkeypatch.setenv("TOPOS_TOKEN", daemon.create_admin_token() + "\n")
     url = f"https://127.0.0.1:{daemon.start().port}"
 
