@@ -32,8 +32,9 @@ export function segment(name) {
 }
 
 /* Gives the response if it is a success, and otherwise throws a Problem. */
-async function send(method, path, { query, json, body, signal, bearer = token.get() } = {}) {
-    const headers = new Headers();
+async function send(method, path, options = {}) {
+    const { query, json, body, signal, bearer = token.get() } = options;
+    const headers = new Headers(options.headers);
     if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
     if (json) headers.set("Content-Type", "application/json");
     const request = { method, headers, signal, body: json ? JSON.stringify(json) : body };

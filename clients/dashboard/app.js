@@ -97,10 +97,12 @@ function failure(error) {
 }
 
 function swapIn(where, page, content) {
-    const path = address(where.name, where.view);
+    const path = address(where.name, where.view, { after: where.query.after });
     drawShell(page);
-    refill(main, content);
-    if (path !== shownPath) {
+    if (path === shownPath) {
+        refill(main, content);
+    } else {
+        fill(main, content);
         scrollTo(0, 0);
         if (shownPath) main.focus({ preventScroll: true });
     }

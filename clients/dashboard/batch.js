@@ -14,7 +14,9 @@ export function stateBadges({ state, flagged }) {
     return h("span.badges", badge(state, TONES[state]), flagged && badge("flagged", "bad"));
 }
 
-export const vectorChange = ({ gained, lost }) => `+${number(gained)} −${number(lost)}`;
+export function vectorChange({ gained, lost }) {
+    return gained || lost ? `+${number(gained)} −${number(lost)}` : "no change";
+}
 
 /* What a person should know of it. */
 export function batchNotes({ flagged, contradictions, blank, set_aside: setAside }) {

@@ -182,6 +182,8 @@ const Charts = (() => {
                     borderColor: colours[index],
                     backgroundColor: colours[index],
                     borderWidth: 2,
+                    pointBorderWidth: 1,
+                    clip: 5,
                     borderDash: dashed ? [6, 4] : [],
                     pointStyle: MARKERS[(Number.isInteger(own) ? own : index) % MARKERS.length],
                     pointRadius: points.length > MOST_MARKED_POINTS ? 0 : 2.5,

@@ -93,8 +93,9 @@ function advice(page, row) {
 function adviceCard(page, rows) {
     const needy = worstFirst(rows)
         .filter((row) => accuracyOf(row) < GOOD_ACCURACY || row.frames_taught < FEW_FRAMES);
-    const rule = `under ${percent(GOOD_ACCURACY)} right of late, or under ${FEW_FRAMES} frames`;
-    return card("Needs more teaching", needy.length ? `Places with ${rule}.` : `No place has ${rule}.`,
+    return card("Needs more teaching",
+        `Under ${percent(GOOD_ACCURACY)} right of late, or under ${FEW_FRAMES} frames.`,
+        !needy.length && h("p", "No place does."),
         h("ul.advice", needy.slice(0, MOST_ADVICE).map((row) => advice(page, row))),
         needy.length > MOST_ADVICE && h("details",
             h("summary", `${number(needy.length - MOST_ADVICE)} more`),

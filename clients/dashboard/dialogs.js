@@ -5,8 +5,9 @@ import { button, form, iconButton, submit } from "./widgets.js";
 
 export function openDialog(title, ...content) {
     const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() },
-                     h("header", h("h2", title), iconButton("close", "Close", () => dialog.close())),
-                     content);
+        h("header", h("h2", { tabindex: -1 }, title),
+          iconButton("close", "Close", () => dialog.close())),
+        content);
     document.body.append(dialog);
     dialog.showModal();
     return dialog;

@@ -26,12 +26,15 @@ export function fill(element, ...children) {
     element.replaceChildren(...shown(children));
 }
 
-/* Like fill(), but whichever control had the focus passes it to its successor. */
+/* Like fill(), but what was unfolded stays so, and the focus passes to its control's successor. */
 export function refill(element, ...children) {
     const identity = (control) => control.id || control.ariaLabel || control.textContent;
     const focused = document.activeElement;
     const lost = focused !== element && element.contains(focused);
+    const folds = () => [...element.querySelectorAll("details")];
+    const unfolded = folds().map(({ open }) => open);
     fill(element, ...children);
+    folds().forEach((details, index) => { details.open = unfolded[index]; });
     if (!lost) return;
     const successor = [...element.querySelectorAll(focused.tagName)]
         .find((control) => identity(control) === identity(focused));

@@ -1,41 +1,51 @@
 /* Takes files that are dropped anywhere on the page, pasted or chosen. Each comes as { file,
- * folder }, with the name of the folder that holds it, or "" for a loose one. */
+ * folder }, with the name of the folder that gives its place, or "" for a loose one. */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { button, toast } from "./widgets.js";
 
-const chosenFiles = (files) => [...files].map((file) =>
-    ({ file, folder: file.webkitRelativePath.split("/").at(-2) ?? "" }));
-
 /* Such as .DS_Store, ._a.jpg and what a zip file from a Mac leaves beside them. */
 const isHidden = (name) => /^(\.|__MACOSX$|@eaDir$|Thumbs\.db$|desktop\.ini$)/i.test(name);
 
-async function filesUnder(entry, folder) {
-    if (isHidden(entry.name)) return [];
+/* From the folders above each file, the one that names its place. As in toposctl, the places of
+ * one folder are its subfolders; several folders are each a place. */
+function withPlaces(found) {
+    const visible = found.filter(({ file, folders }) => ![...folders, file.name].some(isHidden));
+    const depth = new Set(visible.map(({ folders }) => folders[0])).size === 1 ? 1 : 0;
+    return visible.map(({ file, folders }) => ({ file, folder: folders[depth] ?? folders[0] ?? "" }));
+}
+
+const chosenFiles = (files) => withPlaces([...files].map((file) =>
+    ({ file, folders: file.webkitRelativePath.split("/").slice(0, -1) })));
+
+async function filesUnder(entry, folders = []) {
     if (entry.isFile)
-        return [{ file: await new Promise((got, failed) => entry.file(got, failed)), folder }];
-    const reader = entry.createReader(), found = [];
+        return [{ file: await new Promise((got, failed) => entry.file(got, failed)), folders }];
+    const reader = entry.createReader(), inside = [...folders, entry.name], found = [];
     for (;;) { /* A reader gives only some of the entries at a time. */
         const entries = await new Promise((got, failed) => reader.readEntries(got, failed));
         if (!entries.length) return found.flat();
-        found.push(...await Promise.all(entries.map((inner) => filesUnder(inner, entry.name))));
+        found.push(...await Promise.all(entries.map((inner) => filesUnder(inner, inside))));
     }
 }
 
 async function droppedFiles({ items, files }) {
     const entries = [...items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
     if (!entries.length) return chosenFiles(files);
-    return (await Promise.all(entries.map((entry) => filesUnder(entry, "")))).flat();
+    return withPlaces((await Promise.all(entries.map((entry) => filesUnder(entry)))).flat());
+}
+
+function deliver(found, take) {
+    if (found.length) take(found);
+    else toast("No file could be read from that. Give it files or folders from your disk.");
 }
 
 /* A button that opens the browser's chooser; `attributes` are those of its file input. */
 export function chooser(label, attributes, take, tone) {
-    const isVisible = ({ file }) => !(file.webkitRelativePath || file.name).split("/").some(isHidden);
     const input = h("input", { type: "file", hidden: true, ...attributes });
     input.addEventListener("change", () => {
-        const found = chosenFiles(input.files).filter(isVisible);
+        deliver(chosenFiles(input.files), take);
         input.value = "";
-        if (found.length) take(found);
     });
     return [button(label, () => input.click(), { class: tone }), input];
 }
@@ -52,10 +62,10 @@ export function dropzone(page, take, { symbol, title, advice }, ...choosers) {
     listen("drop", async (event) => {
         event.preventDefault();
         zone.classList.remove("over");
-        const found = await droppedFiles(event.dataTransfer).catch(() => []);
-        if (found.length) take(found);
-        else toast("No file could be read from that. Drop files or folders from your disk.");
+        deliver(await droppedFiles(event.dataTransfer).catch(() => []), take);
     });
-    listen("paste", ({ clipboardData: { files } }) => files.length && take(chosenFiles(files)));
+    listen("paste", ({ clipboardData: { files } }) => {
+        if (files.length) deliver(chosenFiles(files), take);
+    });
     return zone;
 }

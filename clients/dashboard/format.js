@@ -3,7 +3,7 @@
 const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
-const AGES = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+const AGES = [[86400, "day", "days"], [3600, "h", "h"], [60, "min", "min"], [1, "s", "s"]];
 const NOW_SECONDS = 5;
 
 export const NONE = "–";
@@ -30,8 +30,8 @@ export function bytes(value) {
 export function ago(time) {
     const seconds = secondsSince(time);
     if (seconds < NOW_SECONDS) return "just now";
-    const [unit, length] = AGES.find(([, shortest]) => seconds >= shortest);
-    return `${count(Math.floor(seconds / length), unit)} ago`;
+    const [length, ...unit] = AGES.find(([shortest]) => seconds >= shortest);
+    return `${count(Math.floor(seconds / length), ...unit)} ago`;
 }
 
 /* "1, 2 and 3", or "1, 2, 3 and 7 more". */

@@ -35,7 +35,8 @@ function batchesCard(page, { items, next }) {
             { title: "No.", cell: opener },
             { title: "Change", cell: describe },
             { title: "State", cell: stateBadges },
-            { title: "Right", kind: "figure", cell: ({ accuracy }) => percent(accuracy) },
+            { title: "Right", kind: "figure wide", cell: ({ accuracy }) => percent(accuracy) },
+            { title: "Version", kind: "figure wide", cell: ({ version }) => version },
             { title: "Vectors", kind: "figure wide", cell: vectorChange },
             { title: "When", kind: "figure wide", cell: ({ time }) => age(time) },
         ], items),
@@ -43,7 +44,7 @@ function batchesCard(page, { items, next }) {
           next && linkButton("Older", page.vary({ after: next }))));
 }
 
-function versionRow(page, { version, time, batch, support_vectors: vectors, pinned, current }) {
+function versionRow(page, { version, time, support_vectors: vectors, pinned, current }) {
     async function togglePin() {
         await page.api.patch(`/versions/${version}`, { json: { pinned: !pinned } });
         page.refresh();
@@ -51,14 +52,13 @@ function versionRow(page, { version, time, batch, support_vectors: vectors, pinn
 
     const pin = pinned ? "Unpin" : "Pin";
     return h("li",
-        h("div", h("strong", `Version ${version} `), current && badge("in use", "good"),
-          pinned && badge("pinned"),
-          h("p.muted.small", count(vectors, "vector"), batch !== null && ` · batch ${batch}`, " · ",
-            age(time))),
+        h("div", h("strong", `Version ${version}`), current && [" ", badge("in use", "good")],
+          pinned && [" ", badge("pinned")],
+          h("p.muted.small", count(vectors, "vector"), " · ", age(time))),
         page.can("admin") && h("div.row",
-            button(pin, togglePin, { class: "quiet", "aria-label": `${pin} version ${version}` }),
             !current && button("Roll back", () => rollBack(page, version),
-                               { "aria-label": `Roll back to version ${version}` })));
+                               { "aria-label": `Roll back to version ${version}` }),
+            button(pin, togglePin, { class: "quiet", "aria-label": `${pin} version ${version}` })));
 }
 
 function versionsCard(page, oldestFirst) {

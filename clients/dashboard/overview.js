@@ -124,8 +124,7 @@ export async function overviewView(page) {
         await Promise.all([loadBatches(page), api.all("/origins"), listHeld()]);
     page.watch([environment, held], () => Promise.all([api.get(""), listHeld()]));
 
-    const lead = [`Version ${environment.version} · ${environment.features} features · updated `,
-                  age(environment.updated)];
+    const lead = [`Version ${environment.version} · updated `, age(environment.updated)];
     if (!environment.places.length)
         return [heading("Overview", lead), warnings(page, held), untaught(page)];
     const applied = newestFirst.filter(wasApplied).reverse();

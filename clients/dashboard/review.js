@@ -29,7 +29,7 @@ function frameTile(page, frame) {
     return h("label.tile",
         page.can("teach") && h("input", { type: "checkbox", value: frame.id }),
         reviewPicture(page, frame),
-        h("span.caption", frame.robot && [h("bdi", frame.robot), " · "], age(frame.time)));
+        h("span.caption", h("bdi", frame.robot), h("span.muted", age(frame.time))));
 }
 
 function labelling(page, gallery) {

@@ -88,7 +88,7 @@ export async function robotsView(page) {
     let robots = new Map(), moves = [], frame = null;
 
     function draw() {
-        const all = [...robots.values()];
+        const all = [...robots.values()].sort((a, b) => a.robot.localeCompare(b.robot));
         moveTo(board, all.length > 0 && rooms(page, all));
         fill(details, all.length ? h("div.columns", fleet(page, all), recentMoves(page, moves))
                                  : noRobots(page));

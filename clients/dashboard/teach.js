@@ -37,8 +37,14 @@ function formOf(frames) {
 class Staging {
     groups = [];
     passedOver = [];
+    key = null; /* new at each change, so that only a true retry repeats it */
+
+    #changed() {
+        this.key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    }
 
     add(found, loosePlace) {
+        this.#changed();
         const byFolder = new Map();
         for (const { file, folder } of found) {
             if (!PICTURE.test(file.name)) this.passedOver.push(file.name);
@@ -51,7 +57,13 @@ class Staging {
         }
     }
 
+    rename(group, place) {
+        this.#changed();
+        group.place = place;
+    }
+
     remove(files) {
+        this.#changed();
         const gone = new Set(files);
         for (const group of this.groups) group.files = group.files.filter((file) => !gone.has(file));
         this.groups = this.groups.filter(({ files: left }) => left.length);
@@ -62,9 +74,9 @@ class Staging {
     }
 }
 
-function groupRow(group, remove) {
+function groupRow(staging, group, remove) {
     const { files } = group, stride = Math.ceil(files.length / SAMPLES);
-    const oninput = ({ target }) => { group.place = target.value; };
+    const oninput = ({ target }) => staging.rename(group, target.value);
     return h("li",
         h("div.samples", files.filter((_, index) => index % stride === 0).map(filePicture)),
         placeInput({ value: group.place, placeholder: "Which place is this?", oninput }),
@@ -98,8 +110,8 @@ export function teachView(page) {
         fill(waiting,
             passedOver.length > 0 && notice(`Left out, as not JPEG, PNG, BMP or PNM: ${some(passedOver)}.`),
             size > 0 && card("Ready to teach", "Check each place’s name.", form(teach,
-                h("ul.groups", groups.map((group) => groupRow(group, remove))), status,
-                h("div.row", submit(`Teach ${count(size, "picture")}`)))));
+                h("ul.groups", groups.map((group) => groupRow(staging, group, remove))),
+                status, h("div.row", submit(`Teach ${count(size, "picture")}`)))));
     }
 
     function remove(files) {
@@ -118,7 +130,8 @@ export function teachView(page) {
         try {
             while ((frames = nextBatch(staging.groups)).length) {
                 fill(status, h("p.loading", `Teaching, with ${count(staging.size, "picture")} to go…`));
-                reports.prepend(report(page, await page.api.post("/batches", { body: formOf(frames) })));
+                const request = { body: formOf(frames), headers: { "Idempotency-Key": staging.key } };
+                reports.prepend(report(page, await page.api.post("/batches", request)));
                 staging.remove(frames.map(({ file }) => file));
             }
             staging.passedOver = [];

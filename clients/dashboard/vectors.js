@@ -61,7 +61,8 @@ function bulkControls(page, vectors) {
 
 function mapCard(page, all, matching) {
     const chosen = new Set(matching);
-    const groups = [...groupBy(matching.filter(({ pose }) => pose), "place")];
+    const groups = [...groupBy(matching.filter(({ pose }) => pose), "place")]
+        .sort(([a], [b]) => a.localeCompare(b));
     if (!groups.length) return null;
     const points = (vectors) => vectors.map(({ id, pose: { x, y } }) => ({ x, y, name: `${id}` }));
     const others = all.filter((vector) => vector.pose && !chosen.has(vector));
@@ -81,12 +82,12 @@ function gallery(page, vectors) {
     const start = Math.max(0, Math.min(parseInt(page.query.after) || 0, lastStart));
     const shown = vectors.slice(start, start + PAGE_SIZE), end = start + shown.length;
     const turn = (label, after) => linkButton(label, page.vary({ after: after > 0 ? after : null }));
-    return h("section.stack",
-        h("div.spread",
-          h("p.muted", `${number(start + 1)}–${number(end)} of ${number(vectors.length)}, newest first`),
+    const range = `${number(start + 1)}–${number(end)} of ${number(vectors.length)}`;
+    const tiles = shown.map((vector) => vectorTile(page, vector, page.place(vector.place)));
+    return h("section.stack", h("div.gallery", tiles),
+        h("div.spread", h("p.muted", `${range}, newest first`),
           h("div.row", start > 0 && turn("Previous", start - PAGE_SIZE),
-            end < vectors.length && turn("Next", end))),
-        h("div.gallery", shown.map((vector) => vectorTile(page, vector, page.place(vector.place)))));
+            end < vectors.length && turn("Next", end))));
 }
 
 function openFromAddress(page, vectors) {

@@ -20,7 +20,7 @@ PATIENCE = 60  # seconds; only a failing test waits this long
 DESKTOP, PHONE = (1360, 900), (390, 844)
 SWITCHES = ["--headless=new", "--disable-background-networking", "--disable-component-update",
             "--disable-sync", "--disable-quic", "--no-first-run", "--disable-gpu",
-            "--disable-dev-shm-usage", "--no-proxy-server"]
+            "--disable-dev-shm-usage", "--no-proxy-server", "--hide-scrollbars"]
 REDRAWN = (exceptions.StaleElementReferenceException, exceptions.ElementClickInterceptedException,
            exceptions.ElementNotInteractableException, exceptions.NoSuchElementException)
 T = TypeVar("T")
@@ -76,6 +76,11 @@ class Browser:
         """The console's errors and warnings since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")
                 if entry["level"] in ("SEVERE", "WARNING")]
+
+    def expect_refusal(self, text: str) -> None:
+        """Chromium logs each failed request. Insists that those, with this text, are all it has."""
+        errors = self.until(self.errors, "a failed request")
+        assert all(text in error and "Failed to load resource" in error for error in errors), errors
 
     def until(self, condition: Callable[[], T], what: str = "the condition") -> T:
         deadline = time.monotonic() + PATIENCE
