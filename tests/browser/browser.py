@@ -91,7 +91,7 @@ class Browser:
             except REDRAWN:
                 pass
             assert time.monotonic() < deadline, \
-                f"gave up waiting for {what}; the page says:\n{self.texts('main, dialog')}"
+                f"gave up waiting for {what}; the page says:\n{self.texts('body')}"
             time.sleep(0.02)
 
     def open(self, url: str) -> None:

@@ -81,7 +81,7 @@ def scenes(browser, environment, building):
     yield "vector"
     visit(f"{name}/history")
     browser.press("Roll back to version 9")
-    browser.find("dialog")
+    browser.see("will be undone")
     yield "rollback"
     environment.daemon.create_admin_token()
     visit("")

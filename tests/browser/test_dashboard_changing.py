@@ -101,7 +101,6 @@ def test_unrecognised_frames_are_reviewed_once_that_is_switched_on(browser, visi
     taught.patch(json={"strictness": 1})
     for view in range(4):
         assert taught.predict(pictures.picture("store", view), robot="scout")["place"] is None
-    browser.press("Review")
     browser.count(".tile img", 4)
     browser.click(".tile")
     browser.press("Discard")

@@ -141,10 +141,10 @@ def test_a_picture_is_answered_beside_the_frames_that_explain_it(browser, visit,
 
 def test_a_blank_or_broken_picture_is_told_why(browser, visit, taught, tmp_path):
     (tmp_path / "black.jpg").write_bytes(pictures.black())
-    (tmp_path / "broken.jpg").write_bytes(b"no picture at all")
+    (tmp_path / "broken.jpg").write_bytes(pictures.picture("hall")[:700])
     visit(taught, "ask")
     browser.upload("picture", tmp_path / "black.jpg")
     browser.see("Not recognised The picture is black or flat")
     browser.upload("picture", tmp_path / "broken.jpg")
-    browser.see("JPEG", ".problem")
+    browser.see("cut", ".problem")
     browser.expect_refusal("/predict")

@@ -30,13 +30,15 @@ def test_markup_in_names_is_text_everywhere(browser, visit, lab, tmp_path):
             browser.see(MARKUP, selector)
         assert not browser.run("return document.querySelector('img[src=x], [onerror]')")
 
-    lab.patch(json={"review": True})
+    lab.patch(json={"review": True, "strictness": 1})
     for views in (range(4), range(4, 8)):
         lab.teach(pictures.frames(["kitchen"], views, label=MARKUP, name=MARKUP,
                                   pose={"x": 1, "y": 2}) + pictures.frames(["office"], views),
                   robot=MARKUP, sequence=MARKUP)
-    for picture in (pictures.picture("store"), *[pictures.picture("kitchen")] * 4):
-        lab.predict(picture, robot=MARKUP)
+    assert lab.predict(pictures.picture("hall"), robot=MARKUP)["place"] is None
+    lab.patch(json={"strictness": 0})
+    for view in range(6):
+        lab.predict(pictures.picture("kitchen", view), robot=MARKUP)
     (tmp_path / MARKUP).mkdir()
     (tmp_path / MARKUP / "1.jpg").write_bytes(pictures.picture("kitchen"))
 
@@ -66,7 +68,7 @@ def test_markup_in_names_is_text_everywhere(browser, visit, lab, tmp_path):
     shows(".tile")
     go_to(browser, "History")
     shows("td")
-    browser.press("Batch 1")
+    browser.press("Batch 2")
     browser.press("Retract")
     shows("dialog:first-of-type td", "dialog:last-of-type:not(:first-of-type) td")
     visit(lab, "settings")
