@@ -153,8 +153,25 @@ static Status confirm(Environment *environment, Job *job, Error *error) {
     return job->abandoned ? job->error.status : STATUS_OK;
 }
 
-Status queue_rejoin(Environment *environment, int64_t id, Job **out, Error *error) {
-    *out = find_job(environment, id);
+/* The store's lock must be held. */
+static Status remove_batch(Environment *environment, int64_t id, Error *error) {
+    TRY(database_begin(environment->store, true, error));
+    return environment_commit(environment, batches_remove(environment->store, id, error), NULL,
+                              error);
+}
+
+static bool is_abandoned(Environment *environment, const Job *job) {
+    LOCK(&environment->service->queue_lock);
+    return job->abandoned;
+}
+
+Status queue_rejoin(Environment *environment, int64_t *id, Job **out, Error *error) {
+    AUTO(Job) *job = find_job(environment, *id);
+    if (job && is_abandoned(environment, job)) {
+        *id = 0;
+        return remove_batch(environment, job->id, error);
+    }
+    *out = TAKE(job);
     return *out ? confirm(environment, *out, error) : STATUS_OK;
 }
 
@@ -267,19 +284,20 @@ static void stall(Environment *environment, const Error *error) {
         abandon_if_provisional(job, error);
 }
 
-/* Takes a batch that cannot be applied out of the queue. */
-static Verdict give_up(Environment *environment, Job *job, Error *error) {
+/* Takes a batch that cannot be applied out of the store's queue. */
+static Status give_up(Environment *environment, Job *job, Error cause, Error *error) {
+    USE_STORE(environment, error);
     pthread_mutex_lock(&environment->service->queue_lock);
-    abandon_if_provisional(job, error);
-    bool abandoned = job->abandoned;
+    abandon_if_provisional(job, &cause);
     pthread_mutex_unlock(&environment->service->queue_lock);
-    Error fault;
-    if (abandoned ? step_remove(environment, job->id, &fault)
-                  : step_fail(environment, job->id, error->message, &fault)) {
-        *error = fault;
-        return VERDICT_STORE_FAILED;
-    }
-    return VERDICT_DONE;
+    if (is_abandoned(environment, job))
+        return remove_batch(environment, job->id, error);
+    AUTO_ARENA arena = {0};
+    Batch batch;
+    TRY(batches_get(store, job->id, &arena, &batch, error));
+    batch.state = STATE_FAILED;
+    batch.detail = cause.message;
+    return step_save_unapplied(environment, &batch, error);
 }
 
 /* Called, and returns, with the queue's lock held. */
@@ -296,7 +314,7 @@ static void run_first_job(Environment *environment) {
     if (verdict == VERDICT_AGAIN)
         verdict = step_run(environment, job->id, &timings, &error);
     if (verdict == VERDICT_HOPELESS)
-        verdict = give_up(environment, job, &error);
+        verdict = give_up(environment, job, error, &error) ? VERDICT_STORE_FAILED : VERDICT_DONE;
     pthread_mutex_lock(&service->queue_lock);
     job->running = false;
     job->timings = timings;

@@ -32,8 +32,9 @@ Status queue_submit(Environment *environment, const Submission *submission, Job 
 /* Queues a batch whose row has just been marked as queued. */
 Job *queue_push(Environment *environment, const Batch *batch, bool provisional);
 /* The job of a batch that is being asked for again, which is then no longer provisional; NULL if
- * the batch has left the queue. */
-Status queue_rejoin(Environment *environment, int64_t id, Job **out, Error *error);
+ * the batch has left the queue. If its sender was told that it failed, it is removed, and `*id`
+ * becomes 0. */
+Status queue_rejoin(Environment *environment, int64_t *id, Job **out, Error *error);
 
 /* Waits until the job is done, the store fails or the daemon stops. Succeeds if the batch is then
  * either applied or safely queued. `timings` may be NULL. */

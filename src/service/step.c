@@ -228,19 +228,3 @@ Status step_save_unapplied(Environment *environment, Batch *batch, Error *error)
     count_batch(environment, batch, false, &(Timings){0});
     return STATUS_OK;
 }
-
-Status step_fail(Environment *environment, int64_t id, const char *cause, Error *error) {
-    USE_STORE(environment, error);
-    AUTO_ARENA arena = {0};
-    Batch batch;
-    TRY(batches_get(store, id, &arena, &batch, error));
-    batch.state = STATE_FAILED;
-    batch.detail = cause;
-    return step_save_unapplied(environment, &batch, error);
-}
-
-Status step_remove(Environment *environment, int64_t id, Error *error) {
-    USE_STORE(environment, error);
-    TRY(database_begin(store, true, error));
-    return environment_commit(environment, batches_remove(store, id, error), NULL, error);
-}

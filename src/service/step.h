@@ -22,10 +22,6 @@ typedef enum {
 /* `error` has STATUS_OK if all went well. */
 Verdict step_run(Environment *environment, int64_t id, Timings *timings, Error *error);
 
-/* Takes a batch out of the queue: as failed, with its frames kept; or without a trace. */
-Status step_fail(Environment *environment, int64_t id, const char *cause, Error *error);
-Status step_remove(Environment *environment, int64_t id, Error *error);
-
 /* Fails if teaching `model` so many frames could take more than the memory for learning. */
 Status step_check_fit(const Environment *environment, const Model *model, int64_t frames,
                       Error *error);

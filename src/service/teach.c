@@ -61,7 +61,9 @@ static Status offer(Intake *intake, Batch *batch, Job **job, Error *error) {
     if (teaching->key)
         TRY(store_find_receipt(store, &intake->receipt, error));
     if (intake->receipt.batch)
-        return queue_rejoin(environment, intake->receipt.batch, job, error);
+        TRY(queue_rejoin(environment, &intake->receipt.batch, job, error));
+    if (intake->receipt.batch)
+        return STATUS_OK;
     TRY(queue_admit(environment, teaching->robot, teaching->count, error));
     if (!batch)
         return STATUS_OK;

@@ -47,9 +47,9 @@ static Status failure(Database *database, Error *error) {
     bool of_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
     if (code == SQLITE_FULL ||
         (of_system && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)))
-        return error_set(error, STATUS_NO_SPACE,
-                         "the disk that holds %s is full; free some space and try again",
-                         database->name);
+        return error_set(
+            error, STATUS_NO_SPACE,
+            "the disk that holds the data folder is full; free some space and try again");
     if (of_system || code == SQLITE_READONLY || code == SQLITE_BUSY || code == SQLITE_NOMEM)
         return error_set(error, STATUS_UNAVAILABLE,
                          "the store %s cannot be used (%s%s%s); check the disk and the data "

@@ -64,6 +64,8 @@ Status folder_prepare(const char *path, Error *error) {
     struct stat status;
     if (stat(path, &status) || !S_ISDIR(status.st_mode))
         return error_set(error, STATUS_INVALID, "%s is not a folder", path);
+    if (access(path, W_OK))
+        return folder_failure("write in the data folder", path, error);
     if (status.st_mode & 077 && chmod(path, status.st_mode & 0700))
         return folder_failure("keep others out of", path, error);
     return STATUS_OK;
@@ -100,7 +102,7 @@ Status folder_open(const char *path, Folder **out, Error *error) {
     AUTO_FREE char *lock = folder_path(folder, "lock");
     folder->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (folder->lock < 0)
-        return folder_failure("write in the data folder", path, error);
+        return folder_failure("open", lock, error);
     if (flock(folder->lock, LOCK_EX | LOCK_NB))
         return errno != EWOULDBLOCK
                    ? folder_failure("lock", lock, error)

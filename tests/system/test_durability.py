@@ -249,6 +249,16 @@ def test_nothing_is_acknowledged_without_a_sync(failing_sync):
     assert_sound(lab.daemon)
 
 
+def test_a_retry_with_the_same_key_works_as_soon_as_the_disk_does(failing_sync):
+    lab, switch = failing_sync
+    request = {"json": {"frames": pictures.frames(["hall"])}, "headers": {"Idempotency-Key": "k"}}
+    switch.touch()
+    lab.post("/batches", **request, expect=503)
+    switch.unlink()
+    assert lab.post("/batches", **request, expect=201)["frames_taught"] == 15
+    assert len(lab.items("/batches")) == 2
+
+
 def cut_short(path):
     os.truncate(path, path.stat().st_size // 3)
 
