@@ -153,7 +153,7 @@ Status learner_test(const Learner *learner, Frames frames, Score *score, Error *
     AUTO(Bank) *bank = NULL;
     if (!learner->supplies.matrix) {
         AUTO_FREE Bytes *descriptors = corpus_descriptors(corpus, vectors, view->vector_count);
-        TRY(bank_create(corpus->recipe, descriptors, view->vector_count, &bank, error));
+        TRY(bank_create(corpus->recipe, descriptors, view->vector_count, NULL, &bank, error));
     }
     size_t width = view->vector_count * recipe_cues(corpus->recipe).count;
     AUTO_FREE float *distances = NEW(float, pool_size(learner->supplies.pool) * width);

@@ -61,10 +61,10 @@ static Status build(const Recipe *recipe, const Bytes *descriptors, size_t count
     return STATUS_OK;
 }
 
-Status bank_create(const Recipe *recipe, const Bytes *descriptors, size_t count, Bank **out,
-                   Error *error) {
+Status bank_create(const Recipe *recipe, const Bytes *descriptors, size_t count, Pool *pool,
+                   Bank **out, Error *error) {
     TRY(check_dimensions(recipe, descriptors, count, error));
-    return build(recipe, descriptors, count, NULL, out, error);
+    return build(recipe, descriptors, count, pool, out, error);
 }
 
 void bank_free(Bank *bank) {

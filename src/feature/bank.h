@@ -11,8 +11,8 @@
 typedef struct Bank Bank;
 
 /* Keeps what it needs of the descriptors, of which there may be none. `recipe` must outlive it. */
-Status bank_create(const Recipe *recipe, const Bytes *descriptors, size_t count, Bank **out,
-                   Error *error);
+Status bank_create(const Recipe *recipe, const Bytes *descriptors, size_t count, Pool *pool,
+                   Bank **out, Error *error);
 void bank_free(Bank *bank);
 DEFINE_AUTO(Bank, bank_free);
 

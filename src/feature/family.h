@@ -17,7 +17,9 @@ struct Recipe {
 };
 
 enum {
-    INDEX_MAX = 8192 /* descriptors in one index; a larger bank has several */
+    /* Descriptors in one index. A larger bank has several, which are built side by side, each in
+     * the cache; but a query looks up its bins in every one. */
+    INDEX_MAX = 1024
 };
 
 /* How one cue of many descriptors is laid out, in an index, and compared with a query. An index

@@ -170,7 +170,7 @@ Status document_parse(Document *document, Bytes body, Ticket *ticket, Error *err
     return STATUS_OK;
 }
 
-static Bytes picture_text(Document *document, const char *value) {
+Bytes document_picture(Document *document, const char *value) {
     Bytes text = {(const uint8_t *)value, strlen(value)};
     size_t index = *value == '#' ? strtoull(value + 1, NULL, 10) : SIZE_MAX;
     /* Each is given out once, or a client that wrote such marks itself could multiply one. */
@@ -186,22 +186,17 @@ static Bytes picture_text(Document *document, const char *value) {
     return text;
 }
 
-Status document_picture(Document *document, const char *value, Arena *arena, Bytes *out,
-                        Error *error) {
-    Bytes text = picture_text(document, value);
+Status document_decode(Bytes text, uint8_t **data, size_t *size, Error *error) {
     size_t room = text.size / 4 * 3 + 3;
-    uint8_t *data = arena_adopt(arena, memory_try(room, 1, error));
-    if (!data)
+    if (!(*data = memory_try(room, 1, error)))
         return error->status;
     bool for_urls = memchr(text.data, '-', text.size) || memchr(text.data, '_', text.size);
-    if (sodium_base642bin(data, room, (const char *)text.data, text.size, " \t\r\n", &out->size,
-                          NULL,
+    if (sodium_base642bin(*data, room, (const char *)text.data, text.size, " \t\r\n", size, NULL,
                           for_urls ? sodium_base64_VARIANT_URLSAFE_NO_PADDING
                                    : sodium_base64_VARIANT_ORIGINAL_NO_PADDING))
         return error_set(error, STATUS_INVALID,
                          "\"image\" is not base64, or is cut short; it begins \"%.*s\", and must "
                          "hold the file's bytes, not its name",
                          text.size < 24 ? (int)text.size : 24, (const char *)text.data);
-    out->data = data;
     return STATUS_OK;
 }

@@ -3,7 +3,6 @@
  * sees "#0", "#1" and so on in their place. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/bytes.h"
 #include "http/admission.h"
 
@@ -27,7 +26,9 @@ bool document_is_evident(Bytes body);
 Status document_parse(Document *document, Bytes body, Ticket *ticket, Error *error);
 void document_clear(Document *document);
 
-/* Decodes the value of an "image" field: base64 in either alphabet, padded or not, wrapped or
- * not, bare or in a data: URL. */
-Status document_picture(Document *document, const char *value, Arena *arena, Bytes *out,
-                        Error *error);
+/* The base64 that the value of an "image" field stands for, bare or in a data: URL. */
+Bytes document_picture(Document *document, const char *value);
+
+/* Decodes that, in either alphabet, padded or not, wrapped or not. Thread-safe. The caller frees
+ * `*data`, even after a failure. */
+Status document_decode(Bytes text, uint8_t **data, size_t *size, Error *error);

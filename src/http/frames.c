@@ -91,9 +91,36 @@ static Status read_json_frame(Request *request, json_t *value, bool labelled, La
     if (!image == !vector)
         return error_set(error, STATUS_INVALID,
                          "give either \"image\", in base64, or \"vector\", a list of numbers");
-    return vector ? read_vector(request, vector, &frame->frame, error)
-                  : document_picture(&request->document, image, &request->arena,
-                                     &frame->frame.picture.bytes, error);
+    if (vector)
+        return read_vector(request, vector, &frame->frame, error);
+    frame->frame.picture.bytes = document_picture(&request->document, image); /* still base64 */
+    return STATUS_OK;
+}
+
+typedef struct {
+    const Frames *frames;
+    uint8_t **decoded;
+} Decoding;
+
+static Status decode_picture(void *context, size_t index, int worker, Error *error) {
+    (void)worker;
+    const Decoding *work = context;
+    Frame *frame = &work->frames->frames[index].frame;
+    Bytes *bytes = &frame->picture.bytes;
+    if (!frame->vector && document_decode(*bytes, &work->decoded[index], &bytes->size, error))
+        return work->frames->listed ? frames_blame(work->frames, index, error) : error->status;
+    bytes->data = work->decoded[index];
+    return STATUS_OK;
+}
+
+/* Base64 takes a third as long as the JPEG within it, so a batch's is shared out on the pool. */
+static Status decode_pictures(Request *request, const Frames *frames, Pool *pool, Error *error) {
+    AUTO_FREE uint8_t **decoded = NEW(uint8_t *, frames->count);
+    Status status =
+        pool_run(pool, frames->count, decode_picture, &(Decoding){frames, decoded}, error);
+    for (size_t i = 0; i < frames->count; i++)
+        arena_adopt(&request->arena, decoded[i]);
+    return status;
 }
 
 /* How the frames of one request are to be read. */
@@ -125,7 +152,8 @@ static Status read_json(Request *request, const Reading *reading, Frames *out, E
     out->listed = reading->labelled || field_value(fields, "frames");
     if (!out->listed) {
         TRY(make_frames(request, reading, 1, out, error));
-        return read_json_frame(request, fields->object, false, out->frames, error);
+        TRY(read_json_frame(request, fields->object, false, out->frames, error));
+        return decode_pictures(request, out, NULL, error);
     }
     fields_allow(fields, reading->labelled ? "robot sequence frames" : "frames");
     fields_require(fields, "frames");
@@ -136,7 +164,7 @@ static Status read_json(Request *request, const Reading *reading, Frames *out, E
         if (read_json_frame(request, json_array_get(list, i), reading->labelled, &out->frames[i],
                             error))
             return frames_blame(out, i, error);
-    return STATUS_OK;
+    return decode_pictures(request, out, reading->labelled ? request->site->pool : NULL, error);
 }
 
 static bool is_short_line(Bytes bytes) {

@@ -19,6 +19,7 @@ typedef struct {
     const ServerConfig *config;
     const ServiceConfig *limits;
     Service *service;
+    Pool *pool; /* the service's */
     Tokens *tokens;
     Admission *admission;
     Connections *connections;

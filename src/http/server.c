@@ -273,6 +273,7 @@ Status server_start(const ServerConfig *config, const ServiceConfig *limits, int
         .config = config,
         .limits = limits,
         .service = service,
+        .pool = service_pool(service),
         .tokens = tokens,
         .admission = admission_create(config->max_connections, (size_t)config->max_memory_mb << 20,
                                       (size_t)config->max_spool_mb << 20),

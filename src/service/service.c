@@ -124,6 +124,10 @@ Status service_spool(Service *service, int *descriptor, Error *error) {
     return folder_spool(service->folder, descriptor, error);
 }
 
+Pool *service_pool(Service *service) {
+    return service->pool;
+}
+
 void service_add_counts(Service *service, const ServiceCounts *counts) {
     LOCK(&service->counts_lock);
     ServiceCounts *total = &service->counts;

@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/setting.h"
 #include "base/stage.h"
 #include "store/records.h"
@@ -39,6 +40,9 @@ DEFINE_AUTO(Service, service_close);
 
 /* Opens a nameless file in the data folder, for a large body. The caller closes it. */
 Status service_spool(Service *service, int *descriptor, Error *error);
+
+/* The low-priority workers, for any heavy part of reading a batch. */
+Pool *service_pool(Service *service);
 
 /* Counts since the start, for the metrics. */
 typedef struct {

@@ -17,7 +17,8 @@ Status snapshot_create(Environment *environment, Model *model, int64_t version, 
         snapshot->vectors[i] = (Vector){provenance_copy(&frame->provenance, &snapshot->arena),
                                         view->places[vector->place].name, vector->weight};
     }
-    TRY(bank_create(environment->recipe, descriptors, view->vector_count, &snapshot->bank, error));
+    TRY(bank_create(environment->recipe, descriptors, view->vector_count,
+                    environment->service->pool, &snapshot->bank, error));
     *out = TAKE(snapshot);
     return STATUS_OK;
 }

@@ -20,7 +20,7 @@ static void require_comparable(const Recipe *recipe, Bytes descriptor) {
     Error error;
     AUTO(Bank) *bank = NULL;
     float distances[CUES_MAX];
-    if (bank_create(recipe, &descriptor, 1, &bank, &error) ||
+    if (bank_create(recipe, &descriptor, 1, NULL, &bank, &error) ||
         bank_measure(bank, descriptor, distances, &error))
         abort();
     for (int cue = 0; cue < recipe_cues(recipe).count; cue++)

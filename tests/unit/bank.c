@@ -109,7 +109,7 @@ static Set local_features(size_t count) {
 static float *measure(const Set *set, size_t query, size_t first, size_t count) {
     Error error;
     AUTO(Bank) *bank = NULL;
-    assert_ok(bank_create(set->recipe, set->all + first, count, &bank, &error));
+    assert_ok(bank_create(set->recipe, set->all + first, count, NULL, &bank, &error));
     float *out = NEW(float, count *recipe_cues(set->recipe).count);
     assert_ok(bank_measure(bank, set->all[query], out, &error));
     return out;
@@ -362,8 +362,9 @@ START_TEST(bad_vectors_are_refused_and_zeros_are_blank) {
 
     assert_ok(add_vector(&set, (float[]){1, 2}, 2, &error));
     AUTO(Bank) *bank = NULL;
-    assert_fails(bank_create(set.recipe, set.all, 3, &bank, &error), STATUS_UNPROCESSABLE, "77");
-    assert_ok(bank_create(set.recipe, set.all, 2, &bank, &error));
+    assert_fails(bank_create(set.recipe, set.all, 3, NULL, &bank, &error), STATUS_UNPROCESSABLE,
+                 "77");
+    assert_ok(bank_create(set.recipe, set.all, 2, NULL, &bank, &error));
     assert_fails(bank_measure(bank, set.all[2], zeros, &error), STATUS_UNPROCESSABLE, "has 2");
     ((uint8_t *)set.all[0].data)[20] ^= 1;
     assert_fails(recipe_check_descriptor(set.recipe, set.all[0], &error), STATUS_INVALID,

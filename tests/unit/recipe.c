@@ -51,7 +51,7 @@ static float distance(const char *text, const uint8_t *first, const uint8_t *sec
     Error error;
     AUTO(Bank) *bank = NULL;
     float result;
-    assert_ok(bank_create(recipe, (Bytes[]){buffer_bytes(&kept)}, 1, &bank, &error));
+    assert_ok(bank_create(recipe, (Bytes[]){buffer_bytes(&kept)}, 1, NULL, &bank, &error));
     assert_ok(bank_measure(bank, buffer_bytes(&query), &result, &error));
     return result;
 }
