@@ -7,4 +7,4 @@
 void housekeeping_note_lull(Environment *environment);
 
 /* The housekeeper's thread; its argument is the service. It returns once that is stopping. */
-void *housekeeping_run(void *service);
+void *housekeeping_run(void *argument);

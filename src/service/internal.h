@@ -94,15 +94,18 @@ struct Environment {
     TAILQ_ENTRY(Environment) turn;
 };
 
+/* Fails with the reason why the environment has no store. */
+static inline Status environment_problem(const Environment *environment, Error *error) {
+    Status status = environment->problem.status;
+    *error = environment->problem;
+    return status ? status : STATUS_INTERNAL;
+}
+
 /* Holds the environment's store, as `store`, to the end of the scope; or returns why not. */
 #define USE_STORE(environment, error)       \
     LOCK(&(environment)->store_lock);       \
     Database *store = (environment)->store; \
-    if (!store)                             \
-    return *(error) = (environment)->problem, STATUS_OF_FAILURE(error)
-
-/* An error's status, in a form from which analysers can see that it is a failure. */
-#define STATUS_OF_FAILURE(error) ((error)->status ? (error)->status : STATUS_INTERNAL)
+    TRY(store ? STATUS_OK : environment_problem(environment, error))
 
 /* Adds to the service's counts. */
 void service_add_counts(Service *service, const ServiceCounts *counts);

@@ -54,4 +54,4 @@ void queue_retry(Environment *environment);
 void queue_drop(Environment *environment, const Error *reason);
 
 /* A learner's thread; its argument is the service. It returns once the service is stopping. */
-void *queue_learn(void *service);
+void *queue_learn(void *argument);

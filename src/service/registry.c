@@ -34,8 +34,8 @@ static Environment *look_up(Service *service, const char *name) {
 
 /* Gives the name to `next`, taking its reference, or to nothing if that is NULL. */
 static void enter(Service *service, const char *name, Environment *next) {
-    AUTO(Environment) *former = NULL;
-    LOCK(&service->registry_lock);
+    Environment *former = NULL;
+    pthread_mutex_lock(&service->registry_lock);
     size_t index = position(service, name), *count = &service->environment_count;
     service->environments = memory_resize(service->environments, *count + 1, sizeof next);
     Environment **slot = &service->environments[index];
@@ -47,6 +47,9 @@ static void enter(Service *service, const char *name, Environment *next) {
         memmove(slot + 1, slot, ((*count)++ - index) * sizeof next);
         *slot = next;
     }
+    pthread_mutex_unlock(&service->registry_lock);
+    if (former)
+        environment_release(former);
 }
 
 typedef struct {
@@ -100,10 +103,8 @@ Status environment_find(Service *service, const char *name, Environment **out, E
     AUTO(Environment) *environment = look_up(service, name);
     if (!environment)
         return no_such_environment(name, error);
-    if (!environment->loaded) {
-        *error = environment->problem;
-        return STATUS_OF_FAILURE(error);
-    }
+    if (!environment->loaded)
+        return environment_problem(environment, error);
     *out = TAKE(environment);
     return STATUS_OK;
 }

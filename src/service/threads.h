@@ -5,18 +5,19 @@
 #include <semaphore.h>
 #include <stdbool.h>
 
-static inline pthread_mutex_t *lock_take(pthread_mutex_t *mutex) {
+typedef pthread_mutex_t *Held;
+
+static inline Held lock_take(pthread_mutex_t *mutex) {
     pthread_mutex_lock(mutex);
     return mutex;
 }
 
-static inline void lock_leave(pthread_mutex_t *const *mutex) {
+static inline void lock_leave(const Held *mutex) {
     pthread_mutex_unlock(*mutex);
 }
 
 /* Holds a mutex to the end of the scope. */
-#define LOCK(mutex) \
-    __attribute__((cleanup(lock_leave), unused)) pthread_mutex_t *held = lock_take(mutex)
+#define LOCK(mutex) __attribute__((cleanup(lock_leave), unused)) Held held = lock_take(mutex)
 
 /* An absolute time on CLOCK_MONOTONIC, `seconds` from now. */
 struct timespec deadline_after(double seconds);

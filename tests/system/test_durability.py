@@ -150,7 +150,6 @@ def leave_running(environment, strikes):
         file.execute("UPDATE batch SET state = 'queued', approved = 1, running = 1, strikes = ?"
                      " WHERE id = 2", [strikes])
     daemon.start()
-    drain(environment)
 
 
 def test_a_third_crash_passes_a_batch_over_and_keeps_its_frames(taught):
@@ -159,6 +158,7 @@ def test_a_third_crash_passes_a_batch_over_and_keeps_its_frames(taught):
         resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
         process.send_signal(signal.SIGABRT)
         process.wait()
+    drain(taught)
     assert taught.get("/batches/2")["state"] == "failed"
     assert taught.teach(pictures.frames(["hall"]))["state"] == "learned"
     assert taught.post("/batches/2/approve")["state"] == "learned"
@@ -168,6 +168,7 @@ def test_a_third_crash_passes_a_batch_over_and_keeps_its_frames(taught):
 def test_kills_do_not_pass_a_healthy_batch_over(taught):
     with leave_running(taught, strikes=40) as daemon:
         daemon.kill()
+    drain(taught)
     assert taught.get("/batches/2")["state"] == "learned"
 
 
@@ -228,7 +229,7 @@ def failing_sync(daemons, tmp_path):
     options = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
     lab = daemons(env={"LD_PRELOAD": str(library), "SYNC_FAILS_WHILE": str(switch),
                        "ASAN_OPTIONS": options}).create()
-    lab.teach(lesson(0))
+    lab.teach(pictures.frames())
     return lab, switch
 
 
@@ -244,8 +245,8 @@ def test_nothing_is_acknowledged_without_a_sync(failing_sync):
         assert "disk" in lab.post(path, **options, expect=503)["detail"]
     assert knowledge(lab) == before
     switch.unlink()
-    assert lab.teach(pictures.frames(["hall"]))["frames_taught"] == 15
-    assert [batch["frames"] for batch in lab.items("/batches")] == [9, 6]
+    assert lab.teach(pictures.frames(["hall"]))["frames_taught"] == 24
+    assert [batch["frames"] for batch in lab.items("/batches")] == [18, 6]
     assert_sound(lab.daemon)
 
 
@@ -255,8 +256,22 @@ def test_a_retry_with_the_same_key_works_as_soon_as_the_disk_does(failing_sync):
     switch.touch()
     lab.post("/batches", **request, expect=503)
     switch.unlink()
-    assert lab.post("/batches", **request, expect=201)["frames_taught"] == 15
+    assert lab.post("/batches", **request, expect=201)["frames_taught"] == 24
     assert len(lab.items("/batches")) == 2
+
+
+def test_an_acknowledged_batch_waits_for_a_failing_disk_and_gets_no_strike(failing_sync):
+    lab, switch = failing_sync
+    with leave_running(lab, strikes=40) as daemon:
+        daemon.stop()
+        switch.touch()
+    wait_until(lambda: "learning waits" in daemon.log, "the commit to fail")
+    assert lab.get("/batches/2")["state"] == "queued"
+    assert lab.predict(pictures.picture("kitchen"))["version"] == 1
+    switch.unlink()
+    drain(lab)
+    assert lab.get("/batches/2")["state"] == "learned"
+    assert_sound(daemon)
 
 
 def cut_short(path):
