@@ -62,6 +62,7 @@ include clients/cli/part.am
 include clients/dashboard/part.am
 include clients/part.am
 include tests/part.am
+include tests/fuzz/part.am
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +

@@ -1,9 +1,8 @@
 /* COLD's list of places, and the times, poses and rooms in its pictures' names. */
+#include "fuzz.h"
+
 #include "dataset/layouts.h"
-
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FREE char *text = NEW(char, size + 1);

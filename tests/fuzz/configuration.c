@@ -1,9 +1,8 @@
 /* Reads any bytes as toposd.ini. */
+#include "fuzz.h"
+
 #include "daemon/configuration.h"
-
 #include "http/access.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Configuration configuration;

@@ -1,13 +1,12 @@
 /* Any bytes, as an image file: either a refusal with a message, or an image of the size asked for.
  */
-#include "image/image.h"
+#include "fuzz.h"
 
 #include "base/text.h"
+#include "image/image.h"
 
 #include <string.h>
 #include <sys/param.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO(Decoder) *decoder = decoder_create();

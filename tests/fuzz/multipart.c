@@ -1,11 +1,10 @@
 /* Splits any form. The input is a Content-Type, a NUL and the body. */
-#include "http/multipart.h"
+#include "fuzz.h"
 
 #include "base/text.h"
+#include "http/multipart.h"
 
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Whatever is put in a form must come out of it, byte for byte. */
 static void check_round_trip(Bytes content) {

@@ -1,11 +1,11 @@
 /* The input is a recipe's text and then, after a NUL, a descriptor to check against it. */
-#include "feature/recipe.h"
+#include "fuzz.h"
+
 #include "base/text.h"
 #include "feature/bank.h"
+#include "feature/recipe.h"
 
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void require_stable_text(const Recipe *recipe) {
     Error error;

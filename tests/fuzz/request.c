@@ -1,12 +1,12 @@
 /* Routes any request and reads its frames, as the server does before it calls the service. The
  * input is a path, then parameters as NAME=VALUE, each on a line; an empty line; and the body. */
+#include "fuzz.h"
+
 #include "base/text.h"
 #include "http/frames.h"
 #include "http/routes.h"
 
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void read_request(const char *lines, Bytes body, bool labelled) {
     Site site = {.limits = &(ServiceConfig){.max_batch_frames = 100},

@@ -1,13 +1,11 @@
 /* For fuzzing readers that take a path. */
 #pragma once
 
-#include <stdint.h>
+#include "fuzz.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A file in memory. The caller closes `descriptor`. */
 typedef struct {
