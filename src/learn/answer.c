@@ -19,9 +19,8 @@
 #define COLOUR_CREDIT                                                                              \
     1.8F                    /* for the winner's lead in colour, which best survives a moved camera \
                              */
-#define MARGIN_CREDIT 0.25F /* for its margin, as far as colour cannot be used */
+#define MARGIN_CREDIT 0.25F /* for its margin, as far as the environment has no useful colour */
 #define LENIENCY 0.015F
-#define CHANCE_LIKENESS 0.37F
 #define LONE_IMPOSTOR 0.44F
 #define LONE_RISE 0.12F
 #define LEAST_IMPOSTOR 0.52F   /* a few unlike places say too little of what else there is */
@@ -53,8 +52,8 @@ static float size_penalty(const Model *model, size_t place) {
 }
 
 /* From 0 to 1: less than 1 where colour has been found to tell less than the other cues do. */
-static float trust_in_colour(const Model *model, const Reading *reading) {
-    if (kernel_blends(model->cues) == 1 || reading->blend != BLEND_USUAL)
+static float trust_in_colour(const Model *model) {
+    if (kernel_blends(model->cues) == 1)
         return 0;
     return fminf(1,
                  model->kernel.blend[BLEND_USUAL][model->cues.colour] * (float)model->cues.count);
@@ -62,17 +61,18 @@ static float trust_in_colour(const Model *model, const Reading *reading) {
 
 static float familiarity_score(const Model *model, const Reading *reading, size_t winner) {
     const PlaceReading *best = &reading->places[winner];
-    float likeness = best->likeness;
-    if (reading->blend != BLEND_USUAL) /* colour that is set aside counts as chance, not against */
-        likeness += fmaxf(0, CHANCE_LIKENESS - best->colour) / (float)model->cues.count;
+    bool colourless = reading->blend == BLEND_COLOURLESS;
+    float likeness = colourless ? best->structure : best->likeness;
     if (model->place_count == 1)
         return likeness - lone_impostor(model);
-    float rival_colour = 0, trust = trust_in_colour(model, reading);
+    float score = likeness - impostor_level(model) + LENIENCY;
+    if (colourless)
+        return score;
+    float rival_colour = 0, trust = trust_in_colour(model);
     for (size_t place = 0; place < model->place_count; place++)
         if (place != winner)
             rival_colour = fmaxf(rival_colour, reading->places[place].colour);
-    return likeness - impostor_level(model) + LENIENCY +
-           trust * COLOUR_CREDIT * (best->colour - rival_colour) +
+    return score + trust * COLOUR_CREDIT * (best->colour - rival_colour) +
            (1 - trust) * MARGIN_CREDIT * best->margin;
 }
 

@@ -44,6 +44,7 @@ void reading_take(const Model *model, const float *distances, Reading *out) {
     if (model->cues.colour >= 0)
         loops()->decay(colour, distances + model->cues.colour * count,
                        kernel_scale(&model->kernel, model->cues.colour), count);
+    float cues = (float)model->cues.count, others = fmaxf(cues - 1, 1);
     for (size_t i = 0; i < count; i++) {
         PlaceReading *place = &out->places[model->view.vectors[i].place];
         if (likeness[i] > place->likeness) {
@@ -52,6 +53,9 @@ void reading_take(const Model *model, const float *distances, Reading *out) {
         }
         if (colour[i] > place->colour)
             place->colour = colour[i];
+        float structure = (likeness[i] * cues - colour[i]) / others;
+        if (structure > place->structure)
+            place->structure = structure;
     }
 }
 

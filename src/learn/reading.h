@@ -5,10 +5,11 @@
 #include "learn/state.h"
 
 typedef struct {
-    float margin;   /* its least decision against the other places */
-    float likeness; /* of the frame to the nearest of its vectors */
-    size_t nearest; /* which member that is */
-    float colour;   /* the same likeness by the colour cue alone, if there is one */
+    float margin;    /* its least decision against the other places */
+    float likeness;  /* of the frame to the nearest of its vectors */
+    size_t nearest;  /* which member that is */
+    float colour;    /* the same likeness by the colour cue alone, if there is one */
+    float structure; /* and by the other cues alone */
 } PlaceReading;
 
 typedef struct {
