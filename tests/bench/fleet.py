@@ -199,12 +199,13 @@ def run(daemon, lessons, questions, options):
     server, own = ((processor_seconds(process) - earlier) / options.seconds
                    for process, earlier in zip(processes, before))
 
-    print("| ms from the due time | frames | 50% | 90% | 99% | 99.9% | worst |\n" + "|---" * 7 + "|")
+    print("| ms from the due time | frames | 50% | 90% | 99% | 99.9% | worst |")
+    print("|---" * 7 + "|")
     print_latencies("predict", asked.latencies)
     print_latencies("teach one frame", taught.latencies)
     print_latencies("of which, the load generator was late by", lateness)
-    print(f"\nThe server used {server:.2f} cores and at most {peak_megabytes(processes[0]):.0f} MB; "
-          f"the load generator used {own:.2f} cores.")
+    print(f"\nThe server used {server:.2f} cores and at most {peak_megabytes(processes[0]):.0f} "
+          f"MB; the load generator used {own:.2f} cores.")
     print(f"{asked.right / max(len(asked.latencies), 1):.1%} of the answers named the right place, "
           "with each place half taught at the start.")
     each = round(options.rate * options.seconds)

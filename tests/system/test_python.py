@@ -34,7 +34,8 @@ def test_every_form_of_one_picture_gets_the_same_answer(shared_taught, tmp_path)
     padded = numpy.pad(rgb, ((0, 0), (0, 5), (0, 0)))
     forms = [png, bytearray(png), tmp_path / "a.png", str(tmp_path / "a.png"),
              numpy.frombuffer(png, numpy.uint8), rgb, padded[:, :160], numpy.asfortranarray(rgb),
-             numpy.dstack([rgb, rgb[..., 0]]), topos.Pixels(padded.tobytes(), "rgb8", 160, 120, 495)]
+             numpy.dstack([rgb, rgb[..., 0]]),
+             topos.Pixels(padded.tobytes(), "rgb8", 160, 120, 495)]
     expected = shared_taught.predict(png)
     assert expected["place"] == "office"
     assert [lab.predict(form).json for form in forms] == [expected] * len(forms)
@@ -74,8 +75,8 @@ def test_provenance_arrives_from_batches_and_single_frames(lab):
     pose = numpy.array([1, 2, 0.5], numpy.float32)
     [batch] = client.teach([topos.Frame("hall", picture("hall"), "h", when, pose)], robot="r")
     assert (batch.state, batch.version, batch.frames) == ("learned", 1, 1)
-    assert client.teach_frame(topos.Frame(odd, picture("office"), "o", when.timestamp(), (1, 2, .5)),
-                              robot="r")
+    single = topos.Frame(odd, picture("office"), "o", when.timestamp(), (1, 2, 0.5))
+    assert client.teach_frame(single, robot="r")
     assert client.teach_frame(topos.Frame(odd, pictures.black()), robot="r") is None
     assert [batch.frames for batch in client.flush("r")] == [1]
     vectors = list(client.items("/vectors", limit=1))
@@ -120,7 +121,8 @@ def test_a_set_that_failed_midway_is_finished_with_the_same_key(lab, monkeypatch
 
 def test_only_the_first_batch_of_a_set_replaces_a_place(taught, monkeypatch):
     monkeypatch.setattr(topos.client, "PART_LESSONS", 3)
-    connect(taught).teach([("office", picture("hall", view)) for view in range(6)], replace="office")
+    new_look = [("office", picture("hall", view)) for view in range(6)]
+    connect(taught).teach(new_look, replace="office")
     kept = {vector["batch"] for vector in taught.items("/vectors", place="office")}
     assert 1 not in kept and 2 in kept
 
@@ -141,7 +143,7 @@ def test_installed_offline_with_pip_it_runs_the_manuals_examples(daemon, tmp_pat
     source = shutil.copytree(ROOT / "clients/python", tmp_path / "source")
     for path in (source, *source.rglob("*")):
         path.chmod(0o700)  # distcheck makes the tree read-only
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-cache-dir",
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-cache-dir",
                     "--no-build-isolation", "--target", tmp_path / "installed", source], check=True)
     assert (tmp_path / "installed/topos/py.typed").exists()
 

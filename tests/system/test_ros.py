@@ -133,21 +133,22 @@ def test_a_bag_is_taught_once_through_restarts_of_the_server_and_the_node(ros, d
 
     def play(numbers):
         bag = write_bag(tmp_path / f"{numbers.start}.bag", numbers)
-        return ros.start("rosbag", "play", "--quiet", "--wait-for-subscribers", "--rate", 4, bag)
+        # A player that ends by itself drops the messages that it has not yet sent.
+        ros.start("rosbag", "play", "--quiet", "--wait-for-subscribers", "--keep-alive",
+                  "--rate", 4, bag)
 
     def received():
         return lab.get()["pending_frames"]
 
     node = start_node()
-    player = play(range(32))
+    play(range(32))
     wait_until(lambda: received() >= 3, "the first frames")
     daemon.kill()
     daemon.start()
-    assert player.wait(PATIENCE) == 0
     wait_until(lambda: received() >= 26 and not teach("", 0).spooled, "the spool to empty")
 
     daemon.stop()
-    assert play(range(32, 48)).wait(PATIENCE) == 0
+    play(range(32, 48))
     assert wait_for(places, lambda place: place.header.stamp.secs >= START + 8
                     ).status == Place.UNREACHABLE
     wait_until(lambda: teach("", 0).spooled == 14, "frames to be spooled")

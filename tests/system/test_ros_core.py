@@ -142,12 +142,13 @@ def test_padded_images_become_what_the_server_reads(encoding, big, row, expected
 
 
 @pytest.mark.parametrize("given, words", [
-    ({}, "environment is needed"), ({"enviroment": "lab"}, "no parameter enviroment"),
+    ({"enviroment": "lab"}, "environment is needed"),
     ({"environment": "lab", "ask_rate": "fast"}, "ask_rate must be a number"),
     ({"environment": "lab", "image_transport": "theora"}, "raw or compressed")])
-def test_a_wrong_parameter_is_named(given, words):
+def test_a_wrong_parameter_is_named(given, words, caplog):
     with pytest.raises(ValueError, match=words):
         Settings.parse(given)
+    assert ("no parameter enviroment" in caplog.text) == ("enviroment" in given)
 
 
 def test_the_spool_is_bounded_ordered_exclusive_and_lasting(tmp_path):

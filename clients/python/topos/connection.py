@@ -1,6 +1,6 @@
 """One HTTP/1.1 connection that is kept alive.
 
-http.client is not used because it takes about as long over a reply as the server takes to predict.
+http.client is not used, since it doubles what the client adds to a prediction.
 """
 
 from __future__ import annotations

@@ -8,7 +8,7 @@ import os
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Sequence, Union, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Sequence, Union, cast
 
 from .results import Json
 
@@ -32,7 +32,6 @@ class Pixels:
     stride: int | None = None
 
 
-@runtime_checkable
 class Array(Protocol):
     """What is needed of a NumPy array, so that NumPy itself is not."""
 
@@ -78,8 +77,8 @@ def read_content(image: Image, channels: str | None) -> Content:
                                     "height": image.height, "stride": image.stride})
     if isinstance(image, (list, tuple)):
         return Content(b"", {}, [float(number) for number in image])
-    if isinstance(image, Array):
-        return read_array(image, channels)
+    if hasattr(image, "dtype"):
+        return read_array(cast(Array, image), channels)
     raise TypeError("an image is a path, a file's bytes, a NumPy array, Pixels or a list of "
                     f"numbers, not {type(image).__name__}")
 

@@ -19,7 +19,7 @@ from .errors import Busy, Error, Refused, Unreachable
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5.0  # seconds between attempts
 LEARNING_TIMEOUT = 900.0  # seconds of silence that a call which waits for learning may take
 NOT_DONE = (429, 503)
-GATEWAY_FAILED = (502, 504)
+GATEWAY_FAILED = (408, 502, 504)
 
 log = logging.getLogger("topos")
 

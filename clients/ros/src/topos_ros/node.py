@@ -8,7 +8,7 @@ import urllib.parse
 from pathlib import Path
 from typing import Any, Callable, Mapping
 
-from topos import Client
+from topos import Client, Environment
 
 from .asker import Answer, Asker
 from .images import read_compressed, read_raw
@@ -19,6 +19,7 @@ from .spool import Spool
 from .teacher import Teacher
 
 READERS = {"raw": read_raw, "compressed": read_compressed}
+TEACHING_TIMEOUT = 30.0  # seconds; on a slow link a late answer is no use, but a late lesson is
 
 log = logging.getLogger(__name__)
 
@@ -45,9 +46,12 @@ class Settings:
         """Raises a ValueError that names the parameter at fault."""
         kinds = {field.name: type(field.default) for field in dataclasses.fields(cls)}
         values: dict[str, Any] = {}
-        for name, value in given.items():
-            if name not in kinds:
-                raise ValueError(f"there is no parameter {name}; there are {', '.join(kinds)}")
+        # Not fatal, since a mistyped parameter stays on the master and would stop every start.
+        if unknown := given.keys() - kinds.keys():
+            log.error("there is no parameter %s; there are %s", " or ".join(sorted(unknown)),
+                      ", ".join(kinds))
+        for name in given.keys() - unknown:
+            value = given[name]
             if kinds[name] is float and not (type(value) in (int, float) and value >= 0):
                 raise ValueError(f"the parameter {name} must be a number, and not negative")
             values[name] = float(value) if kinds[name] is float else str(value)
@@ -61,24 +65,29 @@ class Settings:
         return settings
 
 
+def connect(settings: Settings, timeout: float) -> Environment:
+    # No patience: the next frame is a better question, and the spool does its own retrying.
+    client = Client(settings.url, cacert=settings.cacert, timeout=timeout, patience=0)
+    return client.environment(settings.environment)
+
+
 class Node:
     """`name` is the node's full name, and `home` is where its spool goes by default."""
 
     def __init__(self, settings: Settings, name: str, home: Path,
                  publish: Callable[[Any, Answer], None]) -> None:
         rooms = read_rooms(Path(settings.rooms).expanduser()) if settings.rooms else None
-        # No patience: the next frame is a better question, and the spool does its own retrying.
-        client = Client(settings.url, cacert=settings.cacert, timeout=settings.timeout, patience=0)
-        environment = client.environment(settings.environment)
+        asked = connect(settings, settings.timeout)
+        taught = connect(settings, max(settings.timeout, TEACHING_TIMEOUT))
         robot = settings.robot or None  # a robot's token gives the name too
         folder = Path(settings.spool).expanduser() if settings.spool else home / "topos"
         # Frames of one environment must never be taught to the next that the node is given.
         file = urllib.parse.quote(f"{settings.environment}{name}.spool", safe="")
         self._read = READERS[settings.image_transport]
         self._spool = Spool(folder / file, int(settings.spool_mb * 2 ** 20))
-        self._teacher = Teacher(environment, robot, self._spool)
+        self._teacher = Teacher(taught, robot, self._spool)
         self._labeller = Labeller(self._teacher.teach, settings.teach_rate, rooms)
-        self._asker = Asker(environment, robot, settings.ask_rate, publish)
+        self._asker = Asker(asked, robot, settings.ask_rate, publish)
 
     def on_image(self, message: Any, time: float) -> None:
         self._asker.add_image(message.header, time, lambda: self._read(message))

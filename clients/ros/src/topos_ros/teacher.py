@@ -10,6 +10,7 @@ from topos import Environment, Error, Frame, Refused
 from .spool import Spool, Spooled, SpoolError
 
 PAUSE = 1.0  # seconds between attempts
+STOP_SECONDS = 5.0  # for a frame in flight, which is otherwise sent again at the next start
 FRAME_AT_FAULT = (400, 413, 415, 422)
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ class Teacher:
         """What has not been sent stays in the spool."""
         self._stopping.set()
         self._added.set()
-        self._thread.join()
+        self._thread.join(STOP_SECONDS)
 
     def _run(self) -> None:
         while not self._stopping.is_set():
