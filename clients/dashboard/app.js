@@ -86,9 +86,13 @@ async function build(page) {
 
 function failure(error) {
     if (error.status === undefined) console.error(error);
+    if (error.status === 404) {
+        return empty("warning", `There is no environment “${readAddress().name}”`,
+                     "Check the address. It may have been deleted, or moved.", homeButton());
+    }
     if (error.status !== 401) {
-        const title = error.status === 404 ? "Not found" : "This could not be loaded";
-        return empty("warning", title, error.message, button("Try again", show), homeButton());
+        return empty("warning", "This could not be loaded", error.message,
+                     button("Try again", show), homeButton());
     }
     const hadToken = Boolean(token.get());
     token.forget();

@@ -3,7 +3,7 @@
 import { segment } from "./api.js";
 import { confirm } from "./dialogs.js";
 import { h } from "./dom.js";
-import { count, number, some } from "./format.js";
+import { count, number } from "./format.js";
 import { fold } from "./theme.js";
 import { table, toast } from "./widgets.js";
 
@@ -112,10 +112,9 @@ export function rollBack(page, version) {
     return propose(page, {
         title: `Roll back to version ${version}?`, verb: "Roll back", done: "Rolled back.",
         call: (dry_run) => page.api.post("/rollback", { json: { version, dry_run } }),
-        explain: async ({ vectors, gained, retracted }) => [
-            h("p", `All that changed since version ${version} will be undone`,
-              retracted?.length > 0 && ` (batches ${some(retracted)})`,
-              `: ${count(vectors, "vector")} will be dropped, and ${number(gained)} brought back.`),
+        explain: async ({ vectors, gained }) => [
+            h("p", `All that changed since version ${version} will be undone: `,
+              `${count(vectors, "vector")} will be dropped, and ${number(gained)} brought back.`),
             difference(await page.api.get(`/versions/${version}/compare`)), undoable()],
     });
 }

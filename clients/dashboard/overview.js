@@ -112,8 +112,8 @@ function originsCard(page, lessons, origins) {
 function untaught(page) {
     const takesPictures = page.environment.features !== "vector";
     return empty("teach", "It knows no places yet",
-        ["Teach it a few dozen frames of each room, for instance with ",
-         h("code", `toposctl teach ${page.name} FOLDER`), "."],
+        ["Teach it a few dozen frames of each room, here or from a terminal:",
+         h("code.block", `toposctl teach ${page.name} FOLDER`)],
         takesPictures && page.can("teach") && linkButton("Teach it", page.link("teach"), "primary"));
 }
 

@@ -41,5 +41,6 @@ export function vectorPicture(page, { id, place, thumbnail }) {
 }
 
 export function reviewPicture(page, { id }) {
-    return picture(() => page.api.blob(`/review/${id}/thumbnail`), `Frame ${id}`);
+    const read = () => page.api.blob(`/review/${id}/thumbnail`);
+    return picture(page.environment.features === "vector" ? null : read, `Frame ${id}`);
 }

@@ -19,7 +19,7 @@ from browser import Browser  # noqa: E402
 from harness import Daemon, Environment  # noqa: E402
 
 PLACES, VECTORS, BATCHES = 100, 5000, 5000
-FIRST_BATCHES, DIMENSIONS, REPEATED_FRAMES, ROBOTS = 6, 48, 5, 100
+FIRST_BATCHES, DIMENSIONS, REPEATED_FRAMES, ROBOTS = 6, 48, 3, 100
 RUNS = 5
 VIEWS = ["", "large", "large?range=all", "large?matrix=all", "large/vectors",
          "large/vectors?place=room+7", "large/robots", "large/ask", "large/teach", "large/review",
@@ -44,13 +44,15 @@ def build(daemon):
         place = number % PLACES
         x, y = numpy.array(divmod(place, 10)) * 5 + random.uniform(0, 4, 2)
         return {"place": f"room {place}", "name": str(number), "pose": {"x": x, "y": y},
-                "vector": list(centres[place] + 1.5 * random.normal(size=DIMENSIONS))}
+                "vector": list(centres[place] + 2.5 * random.normal(size=DIMENSIONS))}
 
-    environment = daemon.create("large", features="vector", max_vectors=VECTORS, review=True)
+    environment = daemon.create("large", features="vector", max_vectors=VECTORS, tau=1e-9,
+                                review=True)
     frames = [frame(number) for number in range(FIRST_BATCHES * 1000)]
     for start in range(0, len(frames), 1000):
         environment.teach(frames[start:start + 1000])
     kept = [frames[int(vector["name"])] for vector in environment.items("/vectors", limit=1000)]
+    assert len(kept) == VECTORS, f"only {len(kept)} vectors were kept"
     for number in range(BATCHES - FIRST_BATCHES):
         repeats = [kept[index] for index in random.integers(len(kept), size=REPEATED_FRAMES)]
         environment.post("/batches", json={"frames": repeats, "robot": f"robot {number % ROBOTS}"},
@@ -67,6 +69,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="FOLDER",
                         help="build the environment here, or use the one built here before")
+    parser.add_argument("--views", nargs="+", default=VIEWS, metavar="ADDRESS")
     parser.add_argument("--runs", type=int, default=RUNS)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, \
@@ -82,7 +85,7 @@ def main():
         newest = environment.get("/batches", params={"order": "newest", "limit": 1})["items"][0]
         print(f"{len(state['places'])} places, {state['support_vectors']} vectors, "
               f"{newest['id']} batches (simulated); median of {arguments.runs}\n")
-        for view in VIEWS:
+        for view in arguments.views:
             times = [time_view(browser, daemon.url, view) for _ in range(arguments.runs)]
             print(f"#/{view:28} {statistics.median(times):6.0f} ms", flush=True)
         if errors := browser.errors():

@@ -11,6 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
+
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "system"))
 
 import pictures  # noqa: E402
@@ -96,6 +98,13 @@ def photograph(browser, path):
     browser.driver.save_screenshot(str(path))
 
 
+def shrink(source, target):
+    """Makes the README's picture."""
+    with Image.open(source) as image:
+        image.convert("RGB").quantize(method=Image.Quantize.LIBIMAGEQUANT).save(target,
+                                                                                optimize=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the pictures go")
@@ -112,6 +121,9 @@ def main():
                 browser.resize(*size)
                 browser.prefer(theme)
                 photograph(browser, arguments.folder / f"{scene}-{size[0]}-{theme}.png")
+            if scene == "vectors":
+                shrink(arguments.folder / f"{scene}-{DESKTOP[0]}-light.png",
+                       arguments.folder / "dashboard.png")
 
 
 if __name__ == "__main__":

@@ -118,6 +118,18 @@ def test_unrecognised_frames_are_reviewed_once_that_is_switched_on(browser, visi
     assert taught.get()["review"] is False
 
 
+def test_frames_without_pictures_are_listed_without_asking_for_any(browser, visit, server):
+    environment = server.create("embedded", features="vector", review=True, strictness=1)
+    environment.teach([{"place": place, "vector": [side, 1 - side, step / 20, 0]}
+                       for side, place in enumerate("ab") for step in range(5)])
+    assert environment.post("/predict", json={"vector": [0, 0, 0, 1]})["place"] is None
+    for view in ("review", "vectors"):
+        visit(environment, view)
+        browser.find(".tile .icon")
+    browser.press("Teach")
+    browser.see("takes vectors, not pictures")
+
+
 def test_a_flagged_batch_is_found_and_retracted(browser, visit, taught):
     before = taught.items("/vectors")
     batch = taught.teach(swapped())
