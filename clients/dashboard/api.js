@@ -60,7 +60,7 @@ async function* readEvents(response) {
     }
 }
 
-/* Calls whose paths follow `base`. `signal` ends those that read; a change always runs to its end. */
+/* Calls whose paths follow `base`. `signal` ends those that read, and never a change. */
 export function client(base = "", signal = undefined) {
     const read = (path, options) => send("GET", base + path, { signal, ...options });
     const change = (method) => async (path, options) => {

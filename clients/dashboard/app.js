@@ -55,13 +55,15 @@ function signOut() {
 
 function viewLink(name, { path, title }, current) {
     const attributes = { href: address(name, path), "aria-current": path === current && "page" };
-    return h(`a.to-${title.toLowerCase()}`, attributes, icon(title.toLowerCase()), h("span", title));
+    const symbol = title.toLowerCase();
+    return h(`a.to-${symbol}`, attributes, icon(symbol), h("span", title));
 }
 
 function drawShell(page) {
     const name = page?.environment?.name;
     const views = name ? VIEWS.filter(({ role }) => page.can(role)) : [];
-    document.title = [name && findView(page.view)?.title, name, "Topos"].filter(Boolean).join(" · ");
+    document.title = [name && findView(page.view)?.title, name, "Topos"]
+        .filter(Boolean).join(" · ");
     fill(byId("where"), name);
     byId("views").hidden = !name;
     refill(byId("views"), views.map((view) => viewLink(name, view, page.view)));

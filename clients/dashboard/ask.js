@@ -6,7 +6,7 @@ import { filePicture } from "./pictures.js";
 import { picturesRefused } from "./teach.js";
 import { cssColour } from "./theme.js";
 import { vectorTile } from "./vector.js";
-import { card, empty, heading, linkButton, meter, problem, suggestions } from "./widgets.js";
+import { card, empty, heading, meter, problem, suggestions, teachButton } from "./widgets.js";
 
 function verdict(page, { place, confidence, blank, version }) {
     if (place !== null) {
@@ -36,7 +36,7 @@ export function askView(page) {
     if (page.environment.features === "vector") return [head, picturesRefused()];
     if (!page.environment.places.length) {
         return [head, empty("ask", "It knows no places yet", "Teach it first, then come back.",
-            page.can("teach") && linkButton("Teach it", page.link("teach"), "primary"))];
+                            teachButton(page))];
     }
     const result = h("div.result", { "aria-live": "polite" });
 
@@ -60,8 +60,8 @@ export function askView(page) {
         head,
         dropzone(page, ask, { symbol: "ask", title: "Drop or paste a picture",
                               advice: "JPEG, PNG, BMP or PNM. Asking teaches it nothing." },
-            chooser("Take a photo", { id: "camera", accept: "image/*", capture: "environment" }, ask,
-                    "primary touch"),
+            chooser("Take a photo", { id: "camera", accept: "image/*", capture: "environment" },
+                    ask, "primary touch"),
             chooser("Choose a picture", { id: "picture", accept }, ask)),
         result,
         suggestions(page.environment),

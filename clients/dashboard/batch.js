@@ -31,7 +31,7 @@ export function batchNotes({ flagged, contradictions, blank, set_aside: setAside
 
 export function batchFacts(batch) {
     const teaching = [["Robot", batch.robot], ["Sequence", batch.sequence],
-                      ["Right beforehand", batch.accuracy === null ? null : percent(batch.accuracy)]];
+                      ["Right beforehand", percent(batch.accuracy)]];
     return facts([
         ["State", stateBadges(batch)],
         ["Received", date(batch.time)],
@@ -71,7 +71,8 @@ function controls(page, batch) {
         isLesson && linkButton("See its vectors", page.link("vectors", { batch: id })),
         page.can("admin") && [
             isLesson && button("Retract", () => retractBatch(page, batch), { class: "caution" }),
-            state === "held" && [button("Reject", reject, { class: "caution" }), approve("Approve")],
+            state === "held" && [button("Reject", reject, { class: "caution" }),
+                                 approve("Approve")],
             state === "failed" && approve("Try again"),
         ]);
 }

@@ -36,7 +36,8 @@ function placesTouched(page, title, { places }) {
 async function propose(page, { title, verb, done, tone, call, explain }) {
     const content = await explain(await call(true));
     if (page.signal.aborted) return;
-    confirm({ title, verb, tone, work: async () => finish(page, done, await call(false)) }, content);
+    confirm({ title, verb, tone, work: async () => finish(page, done, await call(false)) },
+            content);
 }
 
 const undoable = () => h("p.muted", "This makes a new version, so a rollback can undo it.");
@@ -89,7 +90,7 @@ export function deletePlace(page, name) {
 export function retractBatch(page, { id, frames }) {
     const methods = {
         replayed: "The later history will be learned again without it, as if it had never come.",
-        dropped: "It is too old to replay, so its vectors will be dropped and the rest solved again.",
+        dropped: "It is too old to replay, so the rest will be solved again without its vectors.",
     };
     return propose(page, {
         title: `Retract batch ${id}?`, verb: "Retract", done: "Retracted.",

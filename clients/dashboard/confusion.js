@@ -85,9 +85,10 @@ function advice(page, row) {
     const reason = accuracy < GOOD_ACCURACY
         ? [`${percent(accuracy)} right`, rival && ["; taken for ", h("bdi", rival.name)]]
         : `Only ${count(row.frames_taught, "frame")} taught`;
-    return h("li", h("div", page.place(row.name), h("p.muted.small", reason),
-                     accuracy < GOOD_ACCURACY && meter(accuracy, cssColour(page.colourOf(row.name)))),
-             page.can("teach") && linkButton("Teach", page.link("teach", { place: row.name })));
+    return h("li",
+        h("div", page.place(row.name), h("p.muted.small", reason),
+          accuracy < GOOD_ACCURACY && meter(accuracy, cssColour(page.colourOf(row.name)))),
+        page.can("teach") && linkButton("Teach", page.link("teach", { place: row.name })));
 }
 
 function adviceCard(page, rows) {

@@ -25,7 +25,8 @@ export function confirm({ title, verb, tone = "danger", work }, ...content) {
         await work(values);
         dialog.close();
     };
-    const dialog = openDialog(title, form(finish, content, h("footer", cancel, submit(verb, tone))));
+    const dialog = openDialog(title,
+                              form(finish, content, h("footer", cancel, submit(verb, tone))));
     (dialog.querySelector("input") ?? cancel).focus();
 }
 

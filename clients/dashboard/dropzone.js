@@ -12,7 +12,8 @@ const isHidden = (name) => /^(\.|__MACOSX$|@eaDir$|Thumbs\.db$|desktop\.ini$)/i.
 function withPlaces(found) {
     const visible = found.filter(({ file, folders }) => ![...folders, file.name].some(isHidden));
     const depth = new Set(visible.map(({ folders }) => folders[0])).size === 1 ? 1 : 0;
-    return visible.map(({ file, folders }) => ({ file, folder: folders[depth] ?? folders[0] ?? "" }));
+    return visible.map(({ file, folders }) =>
+        ({ file, folder: folders[depth] ?? folders[0] ?? "" }));
 }
 
 const chosenFiles = (files) => withPlaces([...files].map((file) =>
@@ -53,7 +54,8 @@ export function chooser(label, attributes, take, tone) {
 export function dropzone(page, take, { symbol, title, advice }, ...choosers) {
     const zone = h("section.dropzone", icon(symbol),
                    h("div", h("h2", title), h("p.muted", advice)), h("div.row", choosers));
-    const listen = (type, handle) => document.addEventListener(type, handle, { signal: page.signal });
+    const listen = (type, handle) =>
+        document.addEventListener(type, handle, { signal: page.signal });
     listen("dragover", (event) => {
         event.preventDefault();
         zone.classList.add("over");

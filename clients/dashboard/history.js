@@ -3,7 +3,7 @@ import { KINDS, openBatch, stateBadges, vectorChange } from "./batch.js";
 import { rollBack } from "./changes.js";
 import { h } from "./dom.js";
 import { count, percent } from "./format.js";
-import { age, badge, button, card, empty, filter, heading, linkButton, table,
+import { age, badge, button, card, empty, filter, heading, linkButton, table, teachButton,
          toast } from "./widgets.js";
 
 const PAGE_SIZE = 25;
@@ -26,7 +26,7 @@ function batchesCard(page, { items, next }) {
             ? empty("history", "No such batches", "None is like that at present.",
                     linkButton("Show every change", page.link("history")))
             : empty("history", "Nothing has happened yet", "Each batch taught will be listed here.",
-                    page.can("teach") && linkButton("Teach it", page.link("teach"), "primary"));
+                    teachButton(page));
     }
     const opener = (batch) => button(batch.id, () => openBatch(page, batch),
                                      { class: "opener", "aria-label": `Batch ${batch.id}` });
@@ -82,7 +82,8 @@ export async function historyView(page) {
     const { show, after, open } = page.query;
     const [, , conditions] = SHOWS.find(([name]) => name === show) ?? SHOWS[0];
     const query = { ...conditions, order: "newest", limit: PAGE_SIZE, after };
-    const load = () => Promise.all([page.api.get("/batches", { query }), page.api.all("/versions")]);
+    const load = () =>
+        Promise.all([page.api.get("/batches", { query }), page.api.all("/versions")]);
     const [batches, versions] = await load();
     page.watch([batches, versions], load);
     if (open) await openFromAddress(page);

@@ -20,11 +20,13 @@ export function budgetOf({ method, reduction, max_vectors }) {
 
 export function budgetUse(environment) {
     const budget = budgetOf(environment);
-    return budget ? [`of ${number(budget)}`, meter(environment.support_vectors / budget)] : "no cap";
+    return budget ? [`of ${number(budget)}`, meter(environment.support_vectors / budget)]
+                  : "no cap";
 }
 
 export function figure(name, value, ...notes) {
-    return h("div.figure", h("dt", name), h("dd", h("strong", value), " ", h("small.muted", notes)));
+    return h("div.figure", h("dt", name),
+             h("dd", h("strong", value), " ", h("small.muted", notes)));
 }
 
 function askForEnvironment(existing) {
@@ -40,7 +42,8 @@ function askForEnvironment(existing) {
         field("Name", h("input", { name: "name", required: true, pattern: "[\\w\\-]+", title: rule,
                                    maxlength: 64, autocomplete: "off", autocapitalize: "off" }),
               `${rule}. Robots use it in their address.`),
-        field("Features", select({ name: "features" }, FEATURES), "These cannot be changed later."));
+        field("Features", select({ name: "features" }, FEATURES),
+              "These cannot be changed later."));
 }
 
 function placeStripe(environment) {
@@ -55,8 +58,9 @@ function placeStripe(environment) {
 function environmentCard(environment) {
     const { name, places, robots_online: online } = environment;
     return h("a.card.environment", { href: address(name) },
-        h("header.spread", h("h2", name), h("div.row", environment.frozen && badge("frozen", "warn"),
-          badge(`${count(online, "robot")} online`, online ? "good" : "plain"))),
+        h("header.spread", h("h2", name),
+          h("div.row", environment.frozen && badge("frozen", "warn"),
+            badge(`${count(online, "robot")} online`, online ? "good" : "plain"))),
         placeStripe(environment),
         h("dl.figures",
           figure("Places", number(places.length)),

@@ -3,10 +3,11 @@ import { confusionCards } from "./confusion.js";
 import { h } from "./dom.js";
 import { bytes, count, number, percent } from "./format.js";
 import { budgetUse, figure } from "./home.js";
-import { age, card, chart, empty, filter, heading, linkButton, notice } from "./widgets.js";
+import { age, card, chart, empty, filter, heading, notice, teachButton } from "./widgets.js";
 
 const USUAL_RANGE = 500;
-const RANGES = [["", `Last ${USUAL_RANGE} batches`], [50, "Last 50 batches"], ["all", "All batches"]];
+const RANGES = [["", `Last ${USUAL_RANGE} batches`], [50, "Last 50 batches"],
+                ["all", "All batches"]];
 const MOST_BARS = 60;
 const MOST_POINTS = 500;
 const ACCENT = "accent";
@@ -35,7 +36,8 @@ function warnings(page, held) {
     return [
         frozen && notice("This environment is frozen: it answers, but learns nothing."),
         queued > 1 && notice(`${number(queued)} changes are waiting to be applied.`),
-        held.length > 0 && notice(`${count(held.length, "batch waits", "batches wait")} for approval. `,
+        held.length > 0 && notice(
+            `${count(held.length, "batch waits", "batches wait")} for approval. `,
             h("a", { href: page.link("history", { show: "held" }) }, "See the history")),
     ];
 }
@@ -90,15 +92,15 @@ function originsCard(page, lessons, origins) {
     const groups = groupOrigins(lessons, origins);
     const older = origins.filter(({ batch }) => batch < (lessons[0]?.id ?? Infinity))
         .reduce((sum, { vectors }) => sum + vectors, 0);
+    const labels = groups.map(({ first, last }) => (first < last ? `${first}-${last}` : `${last}`));
     const pick = (_, index) => {
-        const { first, last } = groups[index];
-        location.hash = page.link("vectors", { batch: first === last ? first : `${first}-${last}` });
+        location.hash = page.link("vectors", { batch: labels[index] });
     };
     return card("Forgetting", ["Today’s vectors, by the batch that brought them.",
                                older > 0 && ` Earlier batches brought ${number(older)} more.`],
         chart("bars", {
             title: "Vectors by batch of origin",
-            labels: groups.map(({ first, last }) => (first === last ? `${first}` : `${first}–${last}`)),
+            labels,
             series: [{ name: "Still kept", colour: ACCENT, values: groups.map(({ kept }) => kept) },
                      { name: "Let go", colour: "faint",
                        values: groups.map(({ taught, kept }) => Math.max(taught - kept, 0)) }],
@@ -110,11 +112,10 @@ function originsCard(page, lessons, origins) {
 }
 
 function untaught(page) {
-    const takesPictures = page.environment.features !== "vector";
     return empty("teach", "It knows no places yet",
         ["Teach it a few dozen frames of each room, here or from a terminal:",
          h("code.block", `toposctl teach ${page.name} FOLDER`)],
-        takesPictures && page.can("teach") && linkButton("Teach it", page.link("teach"), "primary"));
+        teachButton(page));
 }
 
 export async function overviewView(page) {

@@ -21,7 +21,8 @@ function switchedOff(page) {
 }
 
 function askToSwitchOff(page, frames) {
-    confirm({ title: "Switch review off?", verb: "Switch off", work: () => switchReview(page, false) },
+    confirm({ title: "Switch review off?", verb: "Switch off",
+              work: () => switchReview(page, false) },
             h("p", `The ${count(frames.length, "frame")} kept for review will be deleted.`));
 }
 

@@ -17,12 +17,14 @@ const isOnline = ({ last_contact }) => secondsSince(last_contact) < ONLINE_SECON
 function rooms(page, robots) {
     const occupied = robots.map(({ place }) => place).filter((place) => place !== null);
     const known = page.environment.places.map(({ name }) => name);
-    const names = new Set(known.length > MOST_EMPTY_ROOMS ? occupied.sort() : [...known, ...occupied]);
+    const names =
+        new Set(known.length > MOST_EMPTY_ROOMS ? occupied.sort() : [...known, ...occupied]);
     const marker = (robot) => h(isOnline(robot) ? "li.robot" : "li.robot.silent",
         { "data-robot": robot.robot }, icon("robots"), h("bdi", robot.robot));
     return [...names, null].map((name) => h("section.room",
         { "--colour": name !== null && cssColour(page.colourOf(name)) },
-        h("h3", page.place(name)), h("ul", robots.filter(({ place }) => place === name).map(marker))));
+        h("h3", page.place(name)),
+        h("ul", robots.filter(({ place }) => place === name).map(marker))));
 }
 
 /* Fills the board, and has each robot glide from where it stood. */

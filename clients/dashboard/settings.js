@@ -37,7 +37,8 @@ function learningCard(page) {
         page.refresh();
     }
 
-    return card("Learning", `The ${environment.method} method, on ${environment.features} features.`,
+    return card("Learning",
+                `The ${environment.method} method, on ${environment.features} features.`,
                 form(save, SETTINGS.map(control), h("div.row", submit("Save"))));
 }
 
@@ -50,7 +51,8 @@ function placesCard(page) {
         field(["New name for ", page.place(name)], placeInput(),
               "The name of another place merges the two."));
     const controls = ({ name }) => [
-        button("Rename", () => askForName(name), { class: "quiet", "aria-label": `Rename ${name}` }),
+        button("Rename", () => askForName(name),
+               { class: "quiet", "aria-label": `Rename ${name}` }),
         button("Delete", () => deletePlace(page, name),
                { class: "quiet caution", "aria-label": `Delete ${name}` })];
     return card("Places", null, table([

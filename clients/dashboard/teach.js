@@ -65,7 +65,8 @@ class Staging {
     remove(files) {
         this.#changed();
         const gone = new Set(files);
-        for (const group of this.groups) group.files = group.files.filter((file) => !gone.has(file));
+        for (const group of this.groups)
+            group.files = group.files.filter((file) => !gone.has(file));
         this.groups = this.groups.filter(({ files: left }) => left.length);
     }
 
@@ -108,7 +109,8 @@ export function teachView(page) {
         const { groups, passedOver, size } = staging;
         fill(status, news);
         fill(waiting,
-            passedOver.length > 0 && notice(`Left out, as not JPEG, PNG, BMP or PNM: ${some(passedOver)}.`),
+            passedOver.length > 0 &&
+                notice(`Left out, as not JPEG, PNG, BMP or PNM: ${some(passedOver)}.`),
             size > 0 && card("Ready to teach", "Check each place’s name.", form(teach,
                 h("ul.groups", groups.map((group) => groupRow(staging, group, remove))),
                 status, h("div.row", submit(`Teach ${count(size, "picture")}`)))));
@@ -129,8 +131,9 @@ export function teachView(page) {
         let frames;
         try {
             while ((frames = nextBatch(staging.groups)).length) {
-                fill(status, h("p.loading", `Teaching, with ${count(staging.size, "picture")} to go…`));
-                const request = { body: formOf(frames), headers: { "Idempotency-Key": staging.key } };
+                fill(status, h("p.loading", `Teaching ${count(staging.size, "picture")}…`));
+                const request = { body: formOf(frames),
+                                  headers: { "Idempotency-Key": staging.key } };
                 reports.prepend(report(page, await page.api.post("/batches", request)));
                 staging.remove(frames.map(({ file }) => file));
             }
@@ -145,9 +148,10 @@ export function teachView(page) {
     return [
         head,
         dropzone(page, take, { symbol: "teach", title: "Drop folders or pictures",
-                               advice: "Each folder’s name becomes the place of the pictures in it." },
+                               advice: "Each folder’s name becomes the place of its pictures." },
             chooser("Choose a folder", { id: "folder", webkitdirectory: true }, take),
-            chooser("Choose pictures", { id: "pictures", multiple: true, accept: "image/*" }, take)),
+            chooser("Choose pictures", { id: "pictures", multiple: true, accept: "image/*" },
+                    take)),
         waiting,
         reports,
         suggestions(page.environment),

@@ -6,7 +6,7 @@ import { count, number } from "./format.js";
 import { fold } from "./theme.js";
 import { openVector, vectorTile } from "./vector.js";
 import { button, card, chart, empty, field, filter, heading, linkButton, placeInput, suggestions,
-         toast } from "./widgets.js";
+         teachButton, toast } from "./widgets.js";
 
 const PAGE_SIZE = 60;
 
@@ -68,20 +68,22 @@ function mapCard(page, all, matching) {
     const others = all.filter((vector) => vector.pose && !chosen.has(vector));
     const series = groups.map(([name, vectors]) =>
         ({ name, colour: page.colourOf(name), points: points(vectors) }));
-    return h("div.map", card("Map", "Where each was taken. Pick a dot to open it.", chart("scatter", {
+    const map = chart("scatter", {
         title: "The vectors’ positions",
         series: [...series, { name: "Filtered out", colour: "faint", unlisted: true,
                               points: points(others) }],
         map: true,
         onPick: (group, index) => openVector(page, (groups[group]?.[1] ?? others)[index]),
-    })));
+    });
+    return h("div.map", card("Map", "Where each was taken. Pick a dot to open it.", map));
 }
 
 function gallery(page, vectors) {
     const lastStart = Math.floor((vectors.length - 1) / PAGE_SIZE) * PAGE_SIZE;
     const start = Math.max(0, Math.min(parseInt(page.query.after) || 0, lastStart));
     const shown = vectors.slice(start, start + PAGE_SIZE), end = start + shown.length;
-    const turn = (label, after) => linkButton(label, page.vary({ after: after > 0 ? after : null }));
+    const turn = (label, after) =>
+        linkButton(label, page.vary({ after: Math.max(after, 0) || null }));
     const range = `${number(start + 1)}–${number(end)} of ${number(vectors.length)}`;
     const tiles = shown.map((vector) => vectorTile(page, vector, page.place(vector.place)));
     return h("section.stack", h("div.gallery", tiles),
@@ -102,7 +104,7 @@ export async function vectorsView(page) {
     if (page.query.open) openFromAddress(page, all);
     if (!all.length) {
         return [head, empty("vectors", "No vectors yet", "They appear once a place is taught.",
-            page.can("teach") && linkButton("Teach it", page.link("teach"), "primary"))];
+                            teachButton(page))];
     }
     const matching = all.filter(matcher(page.query)).reverse();
     const canCorrect = page.can("admin") && matching.length > 0 && matching.length < all.length;

@@ -52,7 +52,8 @@ export function table(columns, items) {
         const value = cell(item) ?? NONE;
         return h("td", { class: kind }, typeof value === "number" ? number(value) : value);
     }));
-    return h("div.scroller", h("table.list", h("thead", h("tr", head)), h("tbody", items.map(row))));
+    return h("div.scroller",
+             h("table.list", h("thead", h("tr", head)), h("tbody", items.map(row))));
 }
 
 export function toast(content) {
@@ -90,6 +91,12 @@ export function iconButton(symbol, label, work) {
 
 export const linkButton = (label, href, tone = "plain") => h(`a.button.${tone}`, { href }, label);
 export const submit = (label, tone = "primary") => h(`button.${tone}`, { type: "submit" }, label);
+
+/* The way out of an empty view, for those who can take it. */
+export function teachButton(page) {
+    return page.can("teach") && page.environment.features !== "vector" &&
+        linkButton("Teach it", page.link("teach"), "primary");
+}
 
 /* `work` is given the values of the named fields. */
 export function form(work, ...content) {
@@ -150,7 +157,8 @@ customElements.define("topos-chart", class extends HTMLElement {
 
 /* `kind` and `spec` are those of charts.js. */
 export function chart(kind, spec) {
-    if (!window.Chart) return problem("Charts need Chart.js. Install libjs-chart.js on the server.");
+    if (!window.Chart)
+        return problem("Charts need Chart.js. Install libjs-chart.js on the server.");
     const draw = (canvas) => Charts[kind](canvas, spec);
     return Object.assign(h("topos-chart", h("canvas")), { draw });
 }

@@ -182,7 +182,8 @@ class Browser:
             const [canvas, series, index] = arguments;
             canvas.scrollIntoView({block: "center"});
             const box = canvas.getBoundingClientRect();
-            const {x, y} = Chart.getChart(canvas).getDatasetMeta(series).data[index].getCenterPoint();
+            const mark = Chart.getChart(canvas).getDatasetMeta(series).data[index];
+            const {x, y} = mark.getCenterPoint();
             return [box.x + x, box.y + y]""", self.canvas(title), series, index)
         for kind in ("mousePressed", "mouseReleased"):
             self.command("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left",

@@ -95,7 +95,8 @@ def test_a_shared_link_opens_after_signing_in(own_server, browser, visit):
     browser.count(".tile img", len(lab.items("/vectors", place="office")))
     go_to(browser, "Robots")
     browser.see("Live", ".badge")
-    assert secret not in browser.driver.current_url and not browser.run("return localStorage.length")
+    assert secret not in browser.driver.current_url
+    assert browser.run("return localStorage.length") == 0
     browser.press("Sign out (admin)")
     browser.see("Sign in", "h1")
     assert browser.run("return sessionStorage.length") == 0
