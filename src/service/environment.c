@@ -16,7 +16,9 @@ static Status load_snapshot(Environment *environment, Error *error) {
     TRY(versions_load(environment->store, version, recipe_cues(environment->recipe), &model, NULL,
                       error));
     cache_open(environment->cache);
-    Status status = snapshot_create(environment, model, version, &environment->snapshot, error);
+    /* No pool: at the start this runs on one of its workers, which must not wait for the others. */
+    Status status =
+        snapshot_create(environment, model, version, NULL, &environment->snapshot, error);
     cache_empty(environment->cache);
     cache_close(environment->cache);
     return status;

@@ -2,8 +2,8 @@
 
 #include "service/cache.h"
 
-Status snapshot_create(Environment *environment, Model *model, int64_t version, Snapshot **out,
-                       Error *error) {
+Status snapshot_create(Environment *environment, Model *model, int64_t version, Pool *pool,
+                       Snapshot **out, Error *error) {
     const ModelView *view = model_view(model);
     AUTO(Snapshot) *snapshot = NEW(Snapshot, 1);
     *snapshot = (Snapshot){1, version, model_retain(model), view,
@@ -17,8 +17,8 @@ Status snapshot_create(Environment *environment, Model *model, int64_t version, 
         snapshot->vectors[i] = (Vector){provenance_copy(&frame->provenance, &snapshot->arena),
                                         view->places[vector->place].name, vector->weight};
     }
-    TRY(bank_create(environment->recipe, descriptors, view->vector_count,
-                    environment->service->pool, &snapshot->bank, error));
+    TRY(bank_create(environment->recipe, descriptors, view->vector_count, pool, &snapshot->bank,
+                    error));
     *out = TAKE(snapshot);
     return STATUS_OK;
 }

@@ -17,9 +17,9 @@ struct Snapshot {
     Arena arena;
 };
 
-/* The environment's cache must be open. */
-Status snapshot_create(Environment *environment, Model *model, int64_t version, Snapshot **out,
-                       Error *error);
+/* The environment's cache must be open. `pool` may be NULL. */
+Status snapshot_create(Environment *environment, Model *model, int64_t version, Pool *pool,
+                       Snapshot **out, Error *error);
 Snapshot *snapshot_current(Environment *environment);
 void snapshot_release(Snapshot *snapshot);
 DEFINE_AUTO(Snapshot, snapshot_release);

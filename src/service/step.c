@@ -121,7 +121,8 @@ static Status apply_and_commit(Environment *environment, const Snapshot *parent,
     double lap = clock_seconds();
     AUTO(Snapshot) *next = NULL;
     if (effect.model)
-        TRY(snapshot_create(environment, effect.model, parent->version + 1, &next, error));
+        TRY(snapshot_create(environment, effect.model, parent->version + 1,
+                            environment->service->pool, &next, error));
     lap = timings_lap(timings, STAGE_PUBLISH, lap);
     order->batch.seconds = lap - start;
     TRY(commit(environment, order, &effect, next, error));

@@ -129,6 +129,14 @@ def test_names_that_differ_in_case_have_files_that_differ_in_more(daemon):
         == {"lab": "kitchen", "Lab": "office", "LAB": "hall"}
 
 
+def test_a_daemon_with_one_worker_loads_its_environments(daemons):
+    lab = daemons({"threads": 1}).create()
+    lab.teach(lesson(0))
+    before = knowledge(lab)
+    lab.daemon.restart()
+    assert knowledge(lab) == before
+
+
 def test_the_cache_changes_no_result_and_is_given_back(daemons):
     cached, bare = daemons().create(), daemons({"cache_seconds": 0}).create()
     for number in range(3):
