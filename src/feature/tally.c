@@ -1,17 +1,23 @@
 #include "feature/tally.h"
 
-/* Up to this many bins each has a counter of its own. More share a hash table. */
+#include <string.h>
+#include <sys/param.h>
+
 enum {
-    MOST_DIRECT_BINS = 1 << 20
+    MOST_DIRECT_BINS = 1 << 20, /* up to this many each has a counter; more share a hash table */
+    GROUP = 8,                  /* counters that share a mark */
 };
 
+/* Few counters are used. Listing each as it is first met would take a branch that waits for memory
+ * and cannot be predicted, so counting only marks their groups, which are searched at the end. */
 struct Tally {
-    uint32_t *counters; /* all 0 between histograms */
+    uint32_t *counters; /* all 0 between histograms, as are the marks */
     uint32_t *keys;     /* the bin that each counter of a hash table stands for */
-    size_t counter_capacity;
+    uint8_t *marks;
+    size_t groups, counter_capacity;
     int hash_bits; /* 0 if the counters are direct */
     uint32_t *met, *counts;
-    size_t met_count, met_capacity;
+    size_t met_capacity;
 };
 
 Tally *tally_create(void) {
@@ -23,6 +29,7 @@ void tally_free(Tally *tally) {
         return;
     free(tally->counters);
     free(tally->keys);
+    free(tally->marks);
     free(tally->met);
     free(tally->counts);
     free(tally);
@@ -40,14 +47,18 @@ static void reserve(uint32_t **first, uint32_t **second, size_t *capacity, size_
 
 void tally_begin(Tally *tally, uint64_t bins, size_t pixels) {
     tally->hash_bits = 0;
-    tally->met_count = 0;
     if (bins > MOST_DIRECT_BINS) {
         while (((size_t)1 << tally->hash_bits) <= 2 * pixels)
             tally->hash_bits++;
         bins = (size_t)1 << tally->hash_bits;
     }
-    reserve(&tally->counters, &tally->keys, &tally->counter_capacity, bins);
-    reserve(&tally->met, &tally->counts, &tally->met_capacity, pixels < bins ? pixels : bins);
+    tally->groups = howmany(bins, GROUP);
+    if (tally->groups * GROUP > tally->counter_capacity) {
+        free(tally->marks);
+        tally->marks = NEW(uint8_t, tally->groups);
+    }
+    reserve(&tally->counters, &tally->keys, &tally->counter_capacity, tally->groups * GROUP);
+    reserve(&tally->met, &tally->counts, &tally->met_capacity, MIN(pixels, bins) + 1);
 }
 
 static uint32_t claim_counter(Tally *tally, uint32_t bin) {
@@ -58,36 +69,41 @@ static uint32_t claim_counter(Tally *tally, uint32_t bin) {
     return counter;
 }
 
-/* Lists a counter when it is first met. Without the branch, the address of each store would hang
- * on the load before it, which costs far more than the few mispredictions. */
-static inline uint32_t *count_one(uint32_t *counters, uint32_t counter, uint32_t *met) {
-    if (__builtin_expect(counters[counter]++ == 0, 0))
-        *met++ = counter;
-    return met;
+static inline void count_one(uint32_t *counters, uint8_t *marks, uint32_t counter) {
+    counters[counter]++;
+    marks[counter / GROUP] = 1;
 }
 
 void tally_add(Tally *tally, const uint32_t *bins, int count) {
-    uint32_t *counters = tally->counters, *met = tally->met + tally->met_count;
+    uint32_t *counters = tally->counters;
+    uint8_t *marks = tally->marks;
     /* Neighbours often share a bin and would wait for each other, so four runs take turns. */
     int run = tally->hash_bits ? 0 : count / 4;
     for (int i = 0; i < run; i++)
 #pragma GCC unroll 4
         for (int k = 0; k < 4; k++)
-            met = count_one(counters, bins[k * run + i], met);
+            count_one(counters, marks, bins[k * run + i]);
     for (int i = 4 * run; i < count; i++)
-        met = count_one(counters, tally->hash_bits ? claim_counter(tally, bins[i]) : bins[i], met);
-    tally->met_count = met - tally->met;
+        count_one(counters, marks, tally->hash_bits ? claim_counter(tally, bins[i]) : bins[i]);
 }
 
 Counts tally_end(Tally *tally) {
-    for (size_t i = 0; i < tally->met_count; i++) {
-        uint32_t counter = tally->met[i];
-        tally->counts[i] = tally->counters[counter];
-        tally->counters[counter] = 0;
-        if (tally->hash_bits)
-            tally->met[i] = tally->keys[counter];
+    Counts found = {tally->met, tally->counts, 0};
+    uint8_t *end = tally->marks + tally->groups;
+    for (uint8_t *mark = tally->marks; (mark = memchr(mark, 1, end - mark)); *mark++ = 0) {
+        size_t first = (mark - tally->marks) * GROUP;
+#pragma GCC unroll 8
+        for (size_t counter = first; counter < first + GROUP; counter++) {
+            uint32_t count = tally->counters[counter];
+            tally->met[found.size] = counter;
+            tally->counts[found.size] = count;
+            found.size += count != 0;
+        }
+        memset(tally->counters + first, 0, GROUP * sizeof *tally->counters);
     }
-    return (Counts){tally->met, tally->counts, tally->met_count};
+    for (size_t i = 0; tally->hash_bits && i < found.size; i++)
+        tally->met[i] = tally->keys[tally->met[i]];
+    return found;
 }
 
 Counts tally_dense(Tally *tally, size_t bins) {

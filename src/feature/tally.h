@@ -1,5 +1,5 @@
-/* Counts the pixels that fall in each bin of a sparse histogram. The work is in proportion to the
- * pixels, however many bins there are. */
+/* Counts the pixels that fall in each bin of a sparse histogram. The work is mostly in proportion
+ * to the pixels, however many bins there are. */
 #pragma once
 
 #include "base/bytes.h"
@@ -8,7 +8,7 @@
 /* For one thread at a time. */
 typedef struct Tally Tally;
 
-/* The bins that were met, in no order. */
+/* The bins that were met, in rising order unless there are over a million. */
 typedef struct {
     uint32_t *bins, *counts;
     size_t size;
