@@ -59,6 +59,13 @@ function viewLink(name, { path, title }, current) {
     return h(`a.to-${symbol}`, attributes, icon(symbol), h("span", title));
 }
 
+/* Replacing a control between press and release would lose the click. */
+function update(element, ...children) {
+    const next = element.cloneNode();
+    fill(next, children);
+    if (!next.isEqualNode(element)) refill(element, [...next.children]);
+}
+
 function drawShell(page) {
     const name = page?.environment?.name;
     const views = name ? VIEWS.filter(({ role }) => page.can(role)) : [];
@@ -66,8 +73,8 @@ function drawShell(page) {
         .filter(Boolean).join(" · ");
     fill(byId("where"), name);
     byId("views").hidden = !name;
-    refill(byId("views"), views.map((view) => viewLink(name, view, page.view)));
-    refill(byId("tools"),
+    update(byId("views"), views.map((view) => viewLink(name, view, page.view)));
+    update(byId("tools"),
            caller?.tokens && iconButton("leave", `Sign out (${caller.role})`, signOut),
            iconButton("theme", "Switch between light and dark", switchTheme));
 }

@@ -76,7 +76,8 @@ export class Page {
     /* Refreshes the page once `read` gives something other than `shown`, unless the person is in
      * the middle of something. */
     watch(shown, read) {
-        const isBusy = () => document.querySelector("dialog, main :is([aria-busy], select:open)");
+        const isBusy = () =>
+            document.querySelector("dialog, body:active, main :is([aria-busy], select:open)");
         this.repeat(async () => {
             if (JSON.stringify(await read()) !== JSON.stringify(shown) && !isBusy()) this.refresh();
         });

@@ -52,6 +52,21 @@ def test_chosen_folders_and_loose_pictures_are_taught_together(browser, visit, l
     assert frames_by_place(lab) == {"hall": 3, "office": 2}
 
 
+def test_a_large_drop_is_sent_as_batches_that_each_have_every_place(browser, visit, server,
+                                                                    tmp_path):
+    environment = server.create("many", features="paper", thumbnails=False)
+    for place in ("hall", "office"):
+        (tmp_path / place).mkdir()
+        for number in range(1002):
+            (tmp_path / place / f"{number}.jpg").write_bytes(pictures.picture(place))
+    visit(environment, "teach")
+    browser.upload("folder", tmp_path)
+    browser.press("Teach 2,004 pictures")
+    browser.see("Batch 2", "h2")
+    assert [{place["name"]: place["frames"] for place in batch["places"]}
+            for batch in environment.items("/batches")] == [{"hall": 501, "office": 501}] * 2
+
+
 def test_a_bad_picture_can_be_left_out_and_the_rest_taught(browser, visit, lab, tmp_path):
     paths = write_pictures(tmp_path / "hall", "hall", range(3))
     paths[1].write_bytes(paths[1].read_bytes()[:700])

@@ -50,6 +50,20 @@ def test_confused_places_are_counted_and_named(browser, visit, taught):
     assert browser.address.endswith("teach?place=office")
 
 
+def test_among_many_places_the_matrix_starts_with_the_confused(browser, visit, server):
+    def frame(place, looks_like):
+        return {"place": f"room {place}", "vector": [float(i == looks_like) for i in range(15)]}
+
+    environment = server.create("rooms", features="vector")
+    environment.teach([frame(place, place) for place in range(15)])
+    environment.teach([frame(place, place) for place in range(14)] + [frame(14, 13)])
+    visit(environment)
+    names = browser.texts(".matrix tbody .place")
+    assert len(names) == 12 and {"room 13", "room 14"} < set(names)
+    browser.press("Show all 15 places")
+    browser.count(".matrix tbody tr", 15)
+
+
 def test_the_overview_keeps_up_with_teaching(browser, visit, lab):
     visit(lab)
     browser.see("It knows no places yet")

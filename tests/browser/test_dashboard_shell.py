@@ -117,7 +117,6 @@ def test_a_reader_is_offered_no_changes_and_is_signed_out_when_revoked(own_serve
     assert browser.texts("dialog footer") == ["See its vectors"]
     assert not browser.texts(".versions button")
     own_server.delete(f"/v1/tokens/{reader['id']}")
-    browser.press("See its vectors")
     browser.see("revoked", ".sign-in .problem")
     browser.expect_refusal("/v1/environments/lab")
 
