@@ -96,7 +96,7 @@ function adviceCard(page, rows) {
         .filter((row) => accuracyOf(row) < GOOD_ACCURACY || row.frames_taught < FEW_FRAMES);
     return card("Needs more teaching",
         `Under ${percent(GOOD_ACCURACY)} right of late, or under ${FEW_FRAMES} frames.`,
-        !needy.length && h("p", "No place does."),
+        !needy.length && h("p", "None at present."),
         h("ul.advice", needy.slice(0, MOST_ADVICE).map((row) => advice(page, row))),
         needy.length > MOST_ADVICE && h("details",
             h("summary", `${number(needy.length - MOST_ADVICE)} more`),

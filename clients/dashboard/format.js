@@ -8,6 +8,9 @@ const NOW_SECONDS = 5;
 
 export const NONE = "–";
 
+/* For sorting, with "room 2" before "room 10". */
+export const byName = new Intl.Collator("en", { numeric: true }).compare;
+
 export const number = (value) => NUMBERS.format(value);
 export const date = (time) => DATES.format(new Date(time));
 export const clock = (time) => CLOCK.format(new Date(time));

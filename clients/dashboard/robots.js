@@ -1,6 +1,6 @@
 /* Robots moving between places, live. Events bring the moves, and polling all else. */
 import { fill, h } from "./dom.js";
-import { clock, count, percent, secondsSince } from "./format.js";
+import { byName, clock, count, percent, secondsSince } from "./format.js";
 import { icon } from "./icons.js";
 import { pause } from "./page.js";
 import { cssColour } from "./theme.js";
@@ -18,7 +18,7 @@ function rooms(page, robots) {
     const occupied = robots.map(({ place }) => place).filter((place) => place !== null);
     const known = page.environment.places.map(({ name }) => name);
     const names =
-        new Set(known.length > MOST_EMPTY_ROOMS ? occupied.sort() : [...known, ...occupied]);
+        new Set(known.length > MOST_EMPTY_ROOMS ? occupied.sort(byName) : [...known, ...occupied]);
     const marker = (robot) => h(isOnline(robot) ? "li.robot" : "li.robot.silent",
         { "data-robot": robot.robot }, icon("robots"), h("bdi", robot.robot));
     return [...names, null].map((name) => h("section.room",
@@ -90,7 +90,7 @@ export async function robotsView(page) {
     let robots = new Map(), moves = [], frame = null;
 
     function draw() {
-        const all = [...robots.values()].sort((a, b) => a.robot.localeCompare(b.robot));
+        const all = [...robots.values()].sort((a, b) => byName(a.robot, b.robot));
         moveTo(board, all.length > 0 && rooms(page, all));
         fill(details, all.length ? h("div.columns", fleet(page, all), recentMoves(page, moves))
                                  : noRobots(page));

@@ -3,7 +3,7 @@ import { batchFacts, batchNotes } from "./batch.js";
 import { outcome } from "./changes.js";
 import { fill, h } from "./dom.js";
 import { chooser, dropzone } from "./dropzone.js";
-import { count, some } from "./format.js";
+import { byName, count, some } from "./format.js";
 import { filePicture } from "./pictures.js";
 import { button, card, empty, form, heading, iconButton, linkButton, notice, placeInput, problem,
          submit, suggestions } from "./widgets.js";
@@ -12,7 +12,6 @@ const PICTURE = /\.(jpe?g|jfif|png|bmp|p[ngp]m)$/i;
 const BATCH_FRAMES = 2000;
 const BATCH_BYTES = 256e6;
 const SAMPLES = 4;
-const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 export function picturesRefused() {
     return empty("picture", "This environment takes vectors, not pictures",

@@ -2,7 +2,7 @@
 import { moveVectors } from "./changes.js";
 import { confirm } from "./dialogs.js";
 import { h } from "./dom.js";
-import { count, number } from "./format.js";
+import { byName, count, number } from "./format.js";
 import { fold } from "./theme.js";
 import { openVector, vectorTile } from "./vector.js";
 import { button, card, chart, empty, field, filter, heading, linkButton, placeInput, suggestions,
@@ -41,7 +41,7 @@ function filters(page, vectors) {
         /* It offers what the other filters leave. */
         const left = vectors.filter(matcher({ ...page.query, [property]: null }));
         const options = [...groupBy(left, property)].filter(([value]) => value !== null)
-            .sort(([a], [b]) => (property === "batch" ? b - a : a.localeCompare(b)))
+            .sort(([a], [b]) => (property === "batch" ? b - a : byName(a, b)))
             .map(([value, group]) => [value, `${describe(value)} (${number(group.length)})`]);
         return filter(page, `Filter by ${property}`, property, [["", all], ...options]);
     };
@@ -62,7 +62,7 @@ function bulkControls(page, vectors) {
 function mapCard(page, all, matching) {
     const chosen = new Set(matching);
     const groups = [...groupBy(matching.filter(({ pose }) => pose), "place")]
-        .sort(([a], [b]) => a.localeCompare(b));
+        .sort(([a], [b]) => byName(a, b));
     if (!groups.length) return null;
     const points = (vectors) => vectors.map(({ id, pose: { x, y } }) => ({ x, y, name: `${id}` }));
     const others = all.filter((vector) => vector.pose && !chosen.has(vector));

@@ -20,6 +20,7 @@ from harness import Daemon, Environment  # noqa: E402
 
 PLACES, VECTORS, BATCHES = 100, 5000, 5000
 FIRST_BATCHES, DIMENSIONS, REPEATED_FRAMES, ROBOTS = 6, 48, 3, 100
+CENTRES = numpy.random.default_rng(1).normal(size=(PLACES, DIMENSIONS))
 RUNS = 5
 VIEWS = ["", "large", "large?range=all", "large?matrix=all", "large/vectors",
          "large/vectors?place=room+7", "large/robots", "large/ask", "large/teach", "large/review",
@@ -37,14 +38,13 @@ TIME_VIEW = """
 
 def build(daemon):
     """A few large batches fill the budget. The rest repeat kept frames, as a settled site does."""
-    random = numpy.random.default_rng(1)
-    centres = random.normal(size=(PLACES, DIMENSIONS))
+    random = numpy.random.default_rng(2)
 
     def frame(number):
         place = number % PLACES
         x, y = numpy.array(divmod(place, 10)) * 5 + random.uniform(0, 4, 2)
         return {"place": f"room {place}", "name": str(number), "pose": {"x": x, "y": y},
-                "vector": list(centres[place] + 2.5 * random.normal(size=DIMENSIONS))}
+                "vector": list(CENTRES[place] + 2.5 * random.normal(size=DIMENSIONS))}
 
     environment = daemon.create("large", features="vector", max_vectors=VECTORS, tau=1e-9,
                                 review=True)
@@ -79,8 +79,7 @@ def main():
         environment = Environment(daemon, "large")
         for robot in range(ROBOTS):
             environment.post("/predict", params={"robot": f"robot {robot}"},
-                             json={"vector": [float(i == robot % DIMENSIONS)
-                                              for i in range(DIMENSIONS)]})
+                             json={"vector": list(CENTRES[robot % PLACES])})
         state = environment.get()
         newest = environment.get("/batches", params={"order": "newest", "limit": 1})["items"][0]
         print(f"{len(state['places'])} places, {state['support_vectors']} vectors, "
