@@ -33,6 +33,13 @@ static sigset_t prepare_process(void) {
     return awaited;
 }
 
+/* Left alone, glibc raises both limits after freeing a large block, and then each thread's arena
+ * keeps tens of megabytes that the last batch used. */
+static void return_large_blocks(void) {
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+}
+
 /* Under ulimit -v, bodies must leave room for threads, or a new client could not even be refused.
  * So must malloc's arenas, each of which sets aside 64 MB of addresses. */
 static ServerConfig fit_address_space(ServerConfig config) {
@@ -97,6 +104,7 @@ static void close_socket(const int *socket) {
 /* Each part is released in the reverse order of its making. */
 Status serve(const Configuration *configuration, Error *error) {
     sigset_t awaited = prepare_process();
+    return_large_blocks();
     ServerConfig config = fit_address_space(configuration->server);
     TRY(server_check_config(&config, error));
     AUTO(Tokens) *tokens = NULL;
