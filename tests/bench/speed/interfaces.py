@@ -11,15 +11,15 @@ import topos
 from cli import Toposctl
 from harness import Daemon, program
 from tasks import FLOORS, GARDENS, TOWER, decode, read_manifest
-from timing import Connection, Socket, as_form, images_of, median_ms, seconds, taught
+from timing import Connection, as_form, images_of, median_ms, seconds, taught
 
 VECTOR_LENGTH = 768
 
 
-def through_socket(environment, task):
-    teaching = Connection(environment).teach(task.batches).ms / 1000
-    socket = Socket(environment)
-    return teaching, seconds(lambda: [socket.predict(frame.image) for frame in task.questions])
+def through_http(environment, task):
+    connection = Connection(environment)
+    return (connection.teach(task.batches).ms / 1000,
+            seconds(connection.predict, images_of(task.questions)))
 
 
 def through_python(environment, task):
@@ -43,7 +43,7 @@ def through_eval(environment, task):
     return seconds(subprocess.run, command, check=True, stdout=subprocess.DEVNULL), None
 
 
-CLIENTS = {"socket": through_socket, "Python": through_python, "toposctl": through_toposctl,
+CLIENTS = {"http.client": through_http, "Python": through_python, "toposctl": through_toposctl,
            "topos-eval": through_eval}
 
 
@@ -56,7 +56,7 @@ def clients(report, folder):
             count = len(task.questions)
             baseline = task.baseline["teach_s"] + count * task.baseline["predict_median_ms"] / 1000
             for name, client in CLIENTS.items():
-                environment = daemon.create(f"{task.name}-{name}", features="paper")
+                environment = daemon.create(f"{task.name}-{name.replace('.', '-')}", features="paper")
                 teaching, asking = client(environment, task)
                 both = teaching + (asking or 0)
                 parts = (teaching, 1000 * asking / count) if asking else ("", "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import Daemon, program
 from tasks import (FLOORS, GARDENS, TOWER, Frame, Task, decode, decode_only_ms, encode,
                    read_manifest, write_manifest)
-from timing import Connection, as_form, as_json, images_of
+from timing import Connection, Socket, as_form, as_json, images_of, seconds
 
 # (task, features) -> how many times the baseline's speed, to predict and to teach
 TARGETS = {(FLOORS, "paper"): (6, 4), (FLOORS, "robust"): (2, 1.4),
@@ -22,22 +22,32 @@ PREDICT_STAGES = ["decode", "describe", "distances", "decide"]
 TEACH_STAGES = ["decode", "describe", "thumbnail", "distances", "decide", "solve", "reduce",
                 "publish", "store"]
 
-Result = namedtuple("Result", "teach predict accuracy vectors predict_ratio teach_ratio")
+Result = namedtuple("Result", "teach predict socket_ms accuracy vectors")
 
 
 def measure(folder, task, features, write=as_form, **variables):
     """Each measurement has a new daemon, so none gains from another's warm memory."""
-    baseline = task.baseline
+    images = images_of(task.questions)
     with Daemon(folder, env=variables) as daemon:
         environment = daemon.create("bench", features=features)
         connection = Connection(environment)
         teach = connection.teach(task.batches, write)
-        predict = connection.predict(images_of(task.questions))
+        predict = connection.predict(images)
+        socket = Socket(environment)
+        socket_ms = 1000 * statistics.median(seconds(socket.predict, image) for image in images)
         environment.delete()
     right = [bool(reply["candidates"]) and reply["candidates"][0]["place"] == frame.place
              for reply, frame in zip(predict.json, task.questions)]
-    return Result(teach, predict, 100.0 * statistics.mean(right), teach.json["support_vectors"],
-                  baseline["predict_median_ms"] / predict.ms, 1000 * baseline["teach_s"] / teach.ms)
+    return Result(teach, predict, socket_ms, 100.0 * statistics.mean(right),
+                  teach.json["support_vectors"])
+
+
+def predict_ratio(task, ms):
+    return task.baseline["predict_median_ms"] / ms
+
+
+def teach_ratio(task, result):
+    return 1000 * task.baseline["teach_s"] / result.teach.ms
 
 
 def print_stages(report, results):
@@ -45,30 +55,39 @@ def print_stages(report, results):
     report.table("set", "features", *PREDICT_STAGES, "rest")
     for (task, features), result in results.items():
         stages = [float(result.predict.stages[name]) for name in PREDICT_STAGES]
-        report.row(task.name, features, *stages, result.predict.ms - sum(stages))
+        report.row(task.name, features, *stages, result.socket_ms - sum(stages))
     report.line("Teaching by stage, in ms. The first three are summed over the threads.")
     report.table("set", "features", *TEACH_STAGES)
     for (task, features), result in results.items():
         report.row(task.name, features, *(round(result.teach.stages[n]) for n in TEACH_STAGES))
 
 
+def print_predictions(report, results):
+    report.table("set", "features", "decode only, ms", "baseline, ms", "socket, ms", "ratio",
+                 "http.client, ms", "ratio")
+    for (task, features), result in results.items():
+        ratio = predict_ratio(task, result.socket_ms)
+        report.row(task.name, features, decode_only_ms(images_of(task.questions)),
+                   task.baseline["predict_median_ms"], result.socket_ms,
+                   report.at_least(ratio, TARGETS[task, features][0]), result.predict.ms,
+                   predict_ratio(task, result.predict.ms))
+
+
 def real_sets(report, folder):
-    """The real sets, through http.client. Ratios are multiples of the baseline's speed."""
-    report.table("set", "features", "% right", "vectors", "decode only, ms", "predict, ms",
-                 "ratio", "teach a form, s", "ratio", "teach JSON, s", "ratio")
+    """The real sets. Ratios are multiples of the baseline's speed. Prediction is judged on a plain
+    socket; http.client adds the time that Python takes to parse a reply's headers."""
+    report.table("set", "features", "% right (baseline)", "vectors (baseline)", "baseline, s",
+                 "teach forms, s", "ratio", "teach JSON, s", "ratio")
     results = {}
-    for (task, features), (predict_target, teach_target) in TARGETS.items():
-        if features == "paper":
-            baseline = task.baseline
-            report.row(task.name, "baseline", baseline["accuracy"], baseline["support_vectors"],
-                       decode_only_ms(images_of(task.questions)), baseline["predict_median_ms"],
-                       "", baseline["teach_s"], "", "", "")
+    for (task, features), (_, target) in TARGETS.items():
+        baseline = task.baseline
         form = results[task, features] = measure(folder, task, features)
         json = measure(folder, task, features, as_json)
-        report.row(task.name, features, form.accuracy, form.vectors, "", form.predict.ms,
-                   report.at_least(form.predict_ratio, predict_target), form.teach.ms / 1000,
-                   report.at_least(form.teach_ratio, teach_target), json.teach.ms / 1000,
-                   report.at_least(json.teach_ratio, teach_target))
+        report.row(task.name, features, f"{form.accuracy:.1f} ({baseline['accuracy']})",
+                   f"{form.vectors:,} ({baseline['support_vectors']:,})", baseline["teach_s"],
+                   form.teach.ms / 1000, report.at_least(teach_ratio(task, form), target),
+                   json.teach.ms / 1000, report.at_least(teach_ratio(task, json), target))
+    print_predictions(report, results)
     print_stages(report, results)
 
 
@@ -97,18 +116,18 @@ def other_images(report, folder):
     tours = film_building(folder / "building")
     report.table("image", "decode only, ms", "baseline, ms", "predict, ms", "ratio",
                  "baseline, s", "teach, s", "ratio")
-    results = []
+    ratios = []
     for form in IMAGES:
         task = resaved_task(folder, tours, *form)
         result = measure(folder, task, "paper")
-        results.append(result)
+        predict, teach = predict_ratio(task, result.socket_ms), teach_ratio(task, result)
+        ratios.append((predict, teach))
         report.row(task.name, decode_only_ms(images_of(task.questions)),
-                   task.baseline["predict_median_ms"], result.predict.ms, result.predict_ratio,
-                   task.baseline["teach_s"], result.teach.ms / 1000, result.teach_ratio)
-    predict = statistics.geometric_mean(result.predict_ratio for result in results)
-    teach = statistics.geometric_mean(result.teach_ratio for result in results)
-    report.row("geometric mean", "", "", "", report.at_least(predict, IMAGES_TARGET), "", "",
-               report.at_least(teach, IMAGES_TARGET))
+                   task.baseline["predict_median_ms"], result.socket_ms, predict,
+                   task.baseline["teach_s"], result.teach.ms / 1000, teach)
+    predict, teach = (report.at_least(statistics.geometric_mean(column), IMAGES_TARGET)
+                      for column in zip(*ratios))
+    report.row("geometric mean", "", "", "", predict, "", "", teach)
 
 
 def instruction_sets(report, folder):
@@ -123,6 +142,7 @@ def instruction_sets(report, folder):
         assert all(result.predict.json == results[0].predict.json for result in results)
         for name, result in zip(names, results):
             report.row(name, features, result.predict.stages["describe"],
-                       result.predict.stages["distances"], result.predict.ms, result.predict_ratio,
-                       result.teach.ms / 1000, result.teach_ratio)
+                       result.predict.stages["distances"], result.socket_ms,
+                       predict_ratio(FLOORS, result.socket_ms), result.teach.ms / 1000,
+                       teach_ratio(FLOORS, result))
     report.line("All gave the same answers, number for number.")
