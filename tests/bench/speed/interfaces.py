@@ -56,13 +56,13 @@ def clients(report, folder):
             count = len(task.questions)
             baseline = task.baseline["teach_s"] + count * task.baseline["predict_median_ms"] / 1000
             for name, client in CLIENTS.items():
-                environment = daemon.create(f"{task.name}-{name.replace('.', '-')}", features="paper")
+                environment = daemon.create(f"{task.name}-{client.__name__}", features="paper")
                 teaching, asking = client(environment, task)
                 both = teaching + (asking or 0)
                 parts = (teaching, 1000 * asking / count) if asking else ("", "")
                 report.row(task.name, name, *parts, both, baseline / both)
         picture = FLOORS.test.parent / FLOORS.questions[0].name
-        once = median_ms(Toposctl(daemon.url), "predict", "floors-toposctl", picture)
+        once = median_ms(Toposctl(daemon.url), "predict", "floors-through_toposctl", picture)
         report.line(f"toposctl predict on one picture takes {once:.1f} ms from start to end.")
 
 

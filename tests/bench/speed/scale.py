@@ -34,7 +34,7 @@ def views(count, seed):
         place, walk = places[index * len(places) // count]
         pixels = walk[random.integers(len(walk))]
         whole = numpy.array(pixels.shape[:2])
-        size = (whole * random.uniform(0.6, 1)).astype(int)
+        size = (whole * random.uniform(0.35, 1)).astype(int)
         top, left = random.integers(0, whole - size + 1)
         crop = pixels[top:top + size[0], left:left + size[1]]
         frames.append(Frame(place, f"{seed}-{index}.jpg", encode(crop, pixels.shape[1::-1])))
