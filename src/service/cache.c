@@ -58,6 +58,16 @@ static Entry *find(const Cache *cache, FrameId id) {
                         : NULL;
 }
 
+/* SQLite does not notice damage within a value, and what compares descriptors trusts them. */
+static Status check_descriptor(const Cache *cache, const StoredFrame *frame, Error *error) {
+    if (!frame->descriptor.size ||
+        !recipe_check_descriptor(cache->environment->recipe, frame->descriptor, error))
+        return STATUS_OK;
+    return error_set(error, STATUS_INTERNAL,
+                     "frame %" PRId64 " is damaged; restore the store from a backup or an export",
+                     frame->provenance.id);
+}
+
 static const StoredFrame *keep(Cache *cache, const StoredFrame *frame) {
     FrameId id = frame->provenance.id;
     const Entry *known = find(cache, id);
@@ -82,14 +92,14 @@ typedef struct {
 } Collection;
 
 static Status collect(void *context, const StoredFrame *frame, Error *error) {
-    (void)error;
     Collection *collection = context;
+    TRY(check_descriptor(collection->cache, frame, error));
     *APPEND(collection->frames, collection->count) = keep(collection->cache, frame);
     return STATUS_OK;
 }
 
 static Status keep_visited(void *context, const StoredFrame *frame, Error *error) {
-    (void)error;
+    TRY(check_descriptor(context, frame, error));
     keep(context, frame);
     return STATUS_OK;
 }

@@ -1,5 +1,4 @@
 /* One environment's life in memory: loading, publishing, retiring. */
-#include "base/log.h"
 #include "base/text.h"
 #include "service/cache.h"
 #include "service/feed.h"
@@ -59,7 +58,6 @@ Environment *environment_load(Service *service, const char *name) {
         if (error.status != STATUS_NO_SPACE && error.status != STATUS_UNAVAILABLE)
             error.status = STATUS_INTERNAL;
         error_prefix(&error, "the environment %s cannot be loaded", name);
-        log_line(LOG_ERR, "%s", error.message);
         environment_retire(environment, &error);
     }
     return environment;

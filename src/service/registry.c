@@ -1,6 +1,7 @@
 #include "service/registry.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "service/names.h"
 #include "service/settings.h"
 #include "store/versions.h"
@@ -52,6 +53,16 @@ static void enter(Service *service, const char *name, Environment *next) {
         environment_release(former);
 }
 
+/* A load that keeps failing is logged only when the cause is not the one `known`. */
+static void load_and_enter(Service *service, const char *name, const Error *known) {
+    Environment *next = environment_load(service, name);
+    if (!next->loaded && !(known && text_equal(known->message, next->problem.message)))
+        log_line(LOG_ERR, "%s", next->problem.message);
+    if (next->loaded && known)
+        log_line(LOG_INFO, "%s: loaded", name);
+    enter(service, name, next);
+}
+
 typedef struct {
     Service *service;
     const char **names;
@@ -60,8 +71,7 @@ typedef struct {
 static Status load_one(void *context, size_t index, int worker, Error *error) {
     (void)worker, (void)error;
     const Loading *loading = context;
-    const char *name = loading->names[index];
-    enter(loading->service, name, environment_load(loading->service, name));
+    load_and_enter(loading->service, loading->names[index], NULL);
     return STATUS_OK;
 }
 
@@ -91,7 +101,7 @@ void registry_reload(Service *service, const Environment *environment) {
     LOCK(&service->admin_lock);
     AUTO(Environment) *current = look_up(service, environment->name);
     if (current == environment)
-        enter(service, environment->name, environment_load(service, environment->name));
+        load_and_enter(service, environment->name, &environment->problem);
 }
 
 static Status no_such_environment(const char *name, Error *error) {
@@ -156,7 +166,7 @@ static Status put_in_place(Service *service, const char *name, bool replace, con
     Status status =
         former ? supplant(former, path, error) : folder_install(service->folder, path, name, error);
     if (!exists(path))
-        enter(service, name, environment_load(service, name));
+        load_and_enter(service, name, NULL);
     return status;
 }
 

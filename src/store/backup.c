@@ -81,7 +81,11 @@ Status backup_add_environment(FILE *tar, Folder *folder, const char *name, bool 
                               Error *error) {
     AUTO_FREE char *path = folder_environment_path(folder, name);
     AUTO_FREE char *entry = text_format(FOLDER_ENVIRONMENTS "/%s", basename(path));
-    return open ? add_copy(tar, folder, entry, path, error) : add_file(tar, entry, path, error);
+    if (open)
+        return add_copy(tar, folder, entry, path, error);
+    AUTO_FREE char *log = text_format("%s-wal", path), *log_entry = text_format("%s-wal", entry);
+    TRY(add_file(tar, entry, path, error));
+    return access(log, F_OK) ? STATUS_OK : add_file(tar, log_entry, log, error);
 }
 
 Status backup_finish(FILE *tar, Folder *folder, Error *error) {

@@ -1,5 +1,6 @@
 #include "store/database.h"
 
+#include "base/log.h"
 #include "base/text.h"
 #include "store/folder.h"
 
@@ -28,7 +29,7 @@ struct Database {
     size_t compiled_count;
     int log_pages;
     bool relaxed;  /* commits are not being synced */
-    bool doubtful; /* a sync has failed since the log was last emptied */
+    bool doubtful; /* a sync or a checkpoint has failed since the log was last emptied */
     uint64_t faults;
 };
 
@@ -69,17 +70,28 @@ static Status run_script(Database *database, const char *sql, Error *error) {
 static Status migrate(Database *database, const char *const *migrations, Error *error) {
     int64_t format;
     TRY(SQL_GET(database, &format, error, "PRAGMA user_version"));
+    if (!migrations[format])
+        return STATUS_OK;
     for (; migrations[format]; format++)
         TRY(run_script(database, migrations[format], error));
     AUTO_FREE char *sql = text_format("PRAGMA user_version = %d", (int)format);
     return run_script(database, sql, error);
 }
 
+/* Nobody waits for this, so it is the next write that reports a failure. */
+static void move_log(Database *database) {
+    int code = sqlite3_wal_checkpoint(database->handle, NULL);
+    database->doubtful |= code == SQLITE_IOERR;
+    if (!code)
+        database->log_pages = 0;
+}
+
 static int note_log_size(void *context, sqlite3 *handle, const char *schema, int pages) {
+    (void)handle, (void)schema;
     Database *database = context;
     database->log_pages = pages;
     if (pages >= MAX_LOG_PAGES)
-        sqlite3_wal_checkpoint(handle, schema);
+        move_log(database);
     return SQLITE_OK;
 }
 
@@ -104,8 +116,7 @@ static Status set_up(Database *database, const char *const *migrations, bool cre
                    "PRAGMA secure_delete = ON; PRAGMA cache_size = -512;"
                    "PRAGMA journal_size_limit = 12000000; PRAGMA trusted_schema = OFF",
                    error));
-    if (format == newest)
-        return STATUS_OK;
+    /* Even with nothing to migrate, this shows that the log can be written. */
     TRY(database_begin(database, true, error));
     return database_end(database, migrate(database, migrations, error), error);
 }
@@ -125,6 +136,11 @@ Status database_open(const char *path, const char *const *migrations, bool creat
                      Error *error) {
     AUTO(Database) *database = NULL;
     TRY(open_file(path, create, &database, error));
+    /* Asked to write, SQLite settles for reading, and stays so when the permissions are mended. */
+    if (sqlite3_db_readonly(database->handle, "main"))
+        return error_set(error, STATUS_UNAVAILABLE,
+                         "the store %s is read-only; check its owner and permissions",
+                         database->name);
     TRY(set_up(database, migrations, create, error));
     *out = TAKE(database);
     return STATUS_OK;
@@ -222,15 +238,33 @@ static int bind_value(sqlite3_stmt *statement, int index, const Value *value) {
     }
 }
 
+/* SQLite would go on writing to a file that has lost its name, and it would all be lost. */
+static Status check_in_place(Database *database, Error *error) {
+    int moved = 0;
+    sqlite3_file_control(database->handle, NULL, SQLITE_FCNTL_HAS_MOVED, &moved);
+    database->faults += moved;
+    if (moved)
+        return error_set(error, STATUS_INTERNAL,
+                         "the store %s has been removed or replaced while in use; export what is "
+                         "to be kept, and restart toposd",
+                         database->name);
+    return STATUS_OK;
+}
+
 /* After a failed sync the kernel may count pages of the log as written that never were, and a
  * commit behind such a hole would not survive a power cut. So the log is first written out anew. */
-static Status dispel_doubt(Database *database, sqlite3_stmt *statement, Error *error) {
-    if (!database->doubtful || sqlite3_stmt_readonly(statement) ||
-        !sqlite3_get_autocommit(database->handle))
-        return STATUS_OK;
-    TRY(database_empty_log(database, error));
+static Status dispel_doubt(Database *database, Error *error) {
+    if (database->doubtful)
+        TRY(database_empty_log(database, error));
     database->doubtful = false;
     return STATUS_OK;
+}
+
+static Status check_before_writing(Database *database, sqlite3_stmt *statement, Error *error) {
+    if (sqlite3_stmt_readonly(statement) || !sqlite3_get_autocommit(database->handle))
+        return STATUS_OK;
+    TRY(check_in_place(database, error));
+    return dispel_doubt(database, error);
 }
 
 Query query_start(Database *database, const char *sql, const Value *values, size_t count) {
@@ -239,7 +273,7 @@ Query query_start(Database *database, const char *sql, const Value *values, size
     for (size_t i = 0; i < count && !failed; i++)
         failed = bind_value(query.statement, (int)i + 1, &values[i]);
     if (failed ? failure(database, &query.error)
-               : dispel_doubt(database, query.statement, &query.error))
+               : check_before_writing(database, query.statement, &query.error))
         query_clear(&query);
     return query;
 }
@@ -332,8 +366,8 @@ void database_start_sync(Database *database) {
 
 void database_tidy(Database *database) {
     sqlite3_db_release_memory(database->handle);
-    if (database->log_pages >= TIDY_LOG_PAGES && !sqlite3_wal_checkpoint(database->handle, NULL))
-        database->log_pages = 0;
+    if (database->log_pages >= TIDY_LOG_PAGES)
+        move_log(database);
 }
 
 Status database_empty_log(Database *database, Error *error) {
@@ -348,10 +382,26 @@ Status database_scrub(Database *database, Error *error) {
     return database_empty_log(database, error);
 }
 
+static Status copy_pages(Database *database, const char *copy, Error *error) {
+    AUTO(Database) *target = NULL;
+    TRY(database_remove(copy, error));
+    TRY(open_file(copy, true, &target, error));
+    sqlite3_backup *backup = sqlite3_backup_init(target->handle, "main", database->handle, "main");
+    if (!backup)
+        return failure(target, error);
+    int code = sqlite3_backup_step(backup, -1);
+    return sqlite3_backup_finish(backup) || code != SQLITE_DONE ? failure(target, error)
+                                                                : STATUS_OK;
+}
+
 Status database_copy(const char *path, const char *copy, Error *error) {
     AUTO(Database) *database = NULL;
     TRY(open_file(path, false, &database, error));
-    return SQL_RUN(database, error, "VACUUM INTO ?", sql_text(copy));
+    Status status = SQL_RUN(database, error, "VACUUM INTO ?", sql_text(copy));
+    if (status != STATUS_INTERNAL || copy_pages(database, copy, &(Error){0}))
+        return status;
+    log_line(LOG_WARNING, "copied as it is: %s", error->message);
+    return STATUS_OK;
 }
 
 Status database_check(Database *database, Error *error) {

@@ -103,7 +103,8 @@ Status database_empty_log(Database *database, Error *error);
 /* Rewrites the file and empties its log, so that no trace of what was deleted is left. */
 Status database_scrub(Database *database, Error *error);
 
-/* Writes a compact copy of a database that may be in use. `copy` must not exist. */
+/* Writes a compact copy of a database that may be in use. `copy` must not exist. One that is
+ * damaged is copied page for page, and logged. */
 Status database_copy(const char *path, const char *copy, Error *error);
 
 /* Checks the file's structure and constraints. */

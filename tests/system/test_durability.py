@@ -216,10 +216,13 @@ def test_a_full_disk_loses_nothing_acknowledged_and_applies_nothing_refused(daem
 FAILING_SYNC = """
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 int fsync(int file) {
-    if (access(getenv("SYNC_FAILS_WHILE"), F_OK))
+    struct stat named, synced;
+    if (stat(getenv("SYNC_FAILS_WHILE"), &named) || fstat(file, &synced) ||
+        (named.st_size && named.st_ino != synced.st_ino))
         return syscall(SYS_fsync, file);
     errno = EIO;
     return -1;
@@ -230,7 +233,8 @@ int fdatasync(int file) { return fsync(file); }
 
 @pytest.fixture
 def failing_sync(daemons, tmp_path):
-    """A taught environment, and a file: while that exists, the daemon can sync nothing."""
+    """A taught environment, and a file: while that exists, the daemon can sync nothing or, if it
+    is a link to a store, not that file."""
     library, switch = tmp_path / "sync.so", tmp_path / "switch"
     subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", library], input=FAILING_SYNC,
                    text=True, check=True)
@@ -280,6 +284,19 @@ def test_an_acknowledged_batch_waits_for_a_failing_disk_and_gets_no_strike(faili
     drain(lab)
     assert lab.get("/batches/2")["state"] == "learned"
     assert_sound(daemon)
+
+
+def test_a_log_that_cannot_be_moved_into_the_file_stops_the_teaching(failing_sync):
+    lab, switch = failing_sync
+    wide = lab.daemon.create("wide", features="vector")
+    switch.symlink_to(store_path(wide))
+    batches = ({"frames": [{"place": "hall", "vector": [number + 1] + [1] * 60000}] * 4}
+               for number in range(20))
+    replies = (wide.request("POST", "/batches", json=batch) for batch in batches)
+    assert 503 in (reply.status for reply in replies)
+    switch.unlink()
+    wide.post("/batches", json=next(batches), expect=201)
+    assert_sound(lab.daemon)
 
 
 def cut_short(path):
