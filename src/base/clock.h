@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <stdint.h>
+#include <time.h>
 
 /* Microseconds since 1970 in UTC. */
 typedef int64_t Time;
@@ -24,3 +25,6 @@ char *time_format(Time time, char out[TIME_TEXT_SIZE]);
 
 /* Seconds on a clock that never steps, for durations. */
 double clock_seconds(void);
+
+/* An absolute time on CLOCK_MONOTONIC, `seconds` from now. */
+struct timespec deadline_after(double seconds);

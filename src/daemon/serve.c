@@ -3,6 +3,7 @@
 #include "base/cpu.h"
 #include "base/log.h"
 #include "daemon/address.h"
+#include "daemon/memory_cap.h"
 #include "daemon/supervisor.h"
 
 #include <malloc.h>
@@ -38,21 +39,6 @@ static sigset_t prepare_process(void) {
 static void return_large_blocks(void) {
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
-}
-
-/* Under ulimit -v, bodies must leave room for threads, or a new client could not even be refused.
- * So must malloc's arenas, each of which sets aside 64 MB of addresses. */
-static ServerConfig fit_address_space(ServerConfig config) {
-    struct rlimit space;
-    if (getrlimit(RLIMIT_AS, &space) || space.rlim_cur == RLIM_INFINITY)
-        return config;
-    mallopt(M_ARENA_MAX, 2);
-    int64_t third = (int64_t)(space.rlim_cur >> 20) / 3;
-    if (third < config.max_memory_mb) {
-        config.max_memory_mb = third;
-        log_line(LOG_INFO, "max_memory_mb is %d, a third of the limit on memory", (int)third);
-    }
-    return config;
 }
 
 static Status check_exposure(const Configuration *configuration, const Address *address,
@@ -102,11 +88,11 @@ static void close_socket(const int *socket) {
 }
 
 /* Each part is released in the reverse order of its making. */
-Status serve(const Configuration *configuration, Error *error) {
+Status serve(const Configuration *given, Error *error) {
     sigset_t awaited = prepare_process();
     return_large_blocks();
-    ServerConfig config = fit_address_space(configuration->server);
-    TRY(server_check_config(&config, error));
+    const Configuration fitted = memory_cap_fit(*given), *configuration = &fitted;
+    TRY(server_check_config(&configuration->server, error));
     AUTO(Tokens) *tokens = NULL;
     TRY(tokens_open(configuration->data, &tokens, error));
     AUTO(Service) *service = NULL;
@@ -115,7 +101,8 @@ Status serve(const Configuration *configuration, Error *error) {
     Address address;
     TRY(open_listener(configuration, tokens, &listener, &address, error));
     AUTO(Server) *server = NULL;
-    TRY(server_start(&config, &configuration->service, listener, service, tokens, &server, error));
+    TRY(server_start(&configuration->server, &configuration->service, listener, service, tokens,
+                     &server, error));
 
     AUTO_FREE char *text = address_format(&address);
     log_line(LOG_INFO, "toposd %s (%s) listening on %s://%s with the data folder %s",

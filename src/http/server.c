@@ -15,13 +15,14 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     CONNECTION_BUFFER = 64 << 10, /* also the limit on a request's headers */
-    THREAD_STACK = 1 << 20,
-    SURPLUS_CONNECTIONS = 1024, /* accepted past the limit, to be told of it */
+    THREAD_STACK = 512 << 10,
+    LEAST_SURPLUS = 64,
     SHORT_BODY = 256 << 10,
     MAX_PEM_FILE = 1 << 20,
     STOP_SECONDS = 5,
@@ -227,8 +228,10 @@ static Status start_library(Server *server, int listener, Error *error) {
         TRY(read_pem(config->tls_certificate, &certificate, error));
         TRY(read_pem(config->tls_key, &key, error));
     }
+    /* So many are accepted past the limit, to be told of it. */
+    int64_t surplus = MAX(config->max_connections, LEAST_SURPLUS);
     struct MHD_OptionItem options[] = {
-        {MHD_OPTION_CONNECTION_LIMIT, config->max_connections + SURPLUS_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, config->max_connections + surplus, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER, NULL},
         {MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK, NULL},
         {MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1, NULL},

@@ -98,6 +98,7 @@ Status decoder_read(Decoder *decoder, const Picture *picture, ImageRequest reque
                     Error *error) {
     Source *source = &decoder->source;
     *source = (Source){.request = request,
+                       .claim = picture->claim,
                        .loops = source->loops,
                        .planar = source->planar,
                        .interleaved = source->interleaved};

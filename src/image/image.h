@@ -1,6 +1,7 @@
 /* Bytes to pixels: upright, 8 bits a sample, at the size that the caller works at. */
 #pragma once
 
+#include "base/budget.h"
 #include "base/bytes.h"
 #include "base/memory.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     Bytes bytes;
     Encoding encoding;
     int64_t width, height, stride;
+    Claim *claim; /* optional; a large picture takes the memory for its decoding on this */
 } Picture;
 
 typedef struct {

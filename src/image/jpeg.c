@@ -8,6 +8,7 @@
 enum {
     MARKER = 0xff,
     FIRST_SEGMENT = 0xc0,
+    PROGRESSIVE = 2, /* the last two bits of a frame header's marker */
     FIRST_RESTART = 0xd0,
     END_OF_IMAGE = 0xd9,
     START_OF_SCAN = 0xda,
@@ -35,11 +36,24 @@ static bool has_end(const uint8_t *scan, size_t size) {
     return false;
 }
 
+static bool is_frame_header(const uint8_t *segment, size_t size) {
+    /* Three other kinds of segment have numbers among theirs. */
+    return size >= 10 && segment[1] >> 4 == FIRST_SEGMENT >> 4 &&
+           (segment[1] % 4 || segment[1] == FIRST_SEGMENT);
+}
+
+/* A picture that comes in several scans is held whole, at two bytes a sample. */
+static size_t held_for_each_pixel(const uint8_t *frame, const uint8_t *scan) {
+    size_t components = frame ? frame[9] : 0;
+    return components && (frame[1] % 4 == PROGRESSIVE || scan[4] < components) ? 2 * components : 0;
+}
+
 /* Walks the segments before the first scan, for the orientation and to see that the file is whole.
  * TurboJPEG reports only its first warning, so junk between segments would hide damage further on:
  * if there is any, `clean` gets a copy of the file without it. */
-static Status walk_segments(Bytes file, Source *source, Buffer *clean, Error *error) {
+static Status walk_segments(Bytes file, Source *source, Buffer *clean, size_t *held, Error *error) {
     size_t copied = 0, end = 2;
+    const uint8_t *frame = NULL;
     bool has_exif = false;
     for (size_t at = end; at + 4 <= file.size;) {
         const uint8_t *segment = file.data + at;
@@ -60,9 +74,12 @@ static Status walk_segments(Bytes file, Source *source, Buffer *clean, Error *er
             source_read_exif(source, (Bytes){segment + 10, size - 10});
             has_exif = true;
         }
+        if (is_frame_header(segment, size))
+            frame = segment;
         if (segment[1] == START_OF_SCAN) {
             if (!has_end(file.data + at, file.size - at))
                 break;
+            *held = held_for_each_pixel(frame, segment);
             if (copied)
                 buffer_append(clean, file.data + copied, file.size - copied);
             return STATUS_OK;
@@ -145,7 +162,8 @@ static Status decode_pixels(Turbo *turbo, Bytes file, int format, Source *source
 
 Status jpeg_read(Bytes file, Source *source, Error *error) {
     AUTO_BUFFER clean = {0};
-    TRY(walk_segments(file, source, &clean, error));
+    size_t held;
+    TRY(walk_segments(file, source, &clean, &held, error));
     if (clean.size)
         file = buffer_bytes(&clean);
 
@@ -161,6 +179,7 @@ Status jpeg_read(Bytes file, Source *source, Error *error) {
     if (!width)
         TRY(judge(turbo, result, error));
     TRY(source_set_size(source, width, height, error));
+    TRY(source_claim(source, held, error));
 
     if (space == TJCS_CMYK || space == TJCS_YCCK)
         return decode_pixels(turbo, file, TJPF_CMYK, source, error);

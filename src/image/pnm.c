@@ -82,6 +82,7 @@ Status pnm_read(Bytes file, Source *source, Error *error) {
     if (left > size && pnm.at[-1] == '\r' && *pnm.at == '\n')
         pnm.at++;
 
+    TRY(source_claim(source, channels == 1 ? 1 : 6, error));
     Plane pixels = {pnm.at, source->width, source->height, (ptrdiff_t)pnm.row_samples};
     if (pnm.plain || pnm.white != 255) {
         TRY(scratch_reserve(&source->interleaved, pnm.row_samples * height, error));

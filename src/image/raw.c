@@ -25,6 +25,7 @@ Status raw_read(const Picture *picture, Source *source, Error *error) {
                          "the raw frame has %zu bytes, but %" PRId64 " rows of %" PRId64
                          " make %zu; check its encoding, width, height and stride",
                          size, picture->height, stride, full);
+    TRY(source_claim(source, picture->encoding == ENCODING_MONO8 ? 0 : 3, error));
     Plane pixels = {picture->bytes.data, source->width, source->height, stride};
     return source_split(source, pixels, picture->encoding, error);
 }

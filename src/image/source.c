@@ -5,6 +5,11 @@
 
 DEFINE_AUTO(ExifData, exif_data_unref);
 
+/* A robot's frame needs less than this, and so never waits behind a photograph. */
+enum {
+    UNCLAIMED_BYTES = 16 << 20
+};
+
 Status source_set_size(Source *source, int64_t width, int64_t height, Error *error) {
     if (width < 1 || height < 1)
         return error_set(error, STATUS_INVALID,
@@ -19,6 +24,14 @@ Status source_set_size(Source *source, int64_t width, int64_t height, Error *err
                          width, height, IMAGE_MAX_MEGAPIXELS, IMAGE_MAX_SIDE);
     source->width = (int)width;
     source->height = (int)height;
+    return STATUS_OK;
+}
+
+Status source_claim(Source *source, size_t pixel_bytes, Error *error) {
+    size_t bytes = pixel_bytes * source->width * source->height;
+    if (bytes > UNCLAIMED_BYTES && claim_take(source->claim, bytes, error))
+        return error_prefix(error, "the image of %dx%d pixels cannot be decoded", source->width,
+                            source->height);
     return STATUS_OK;
 }
 

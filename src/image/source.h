@@ -7,6 +7,7 @@
 typedef struct {
     /* Set by the caller. */
     ImageRequest request;
+    Claim *claim;
     const ImageLoops *loops;
     Scratch planar, interleaved; /* for the reader to use */
 
@@ -17,6 +18,9 @@ typedef struct {
 
 /* Records the size that a header gives, or refuses it. */
 Status source_set_size(Source *source, int64_t width, int64_t height, Error *error);
+
+/* Claims so many bytes for each pixel of that size, unless they are few in all. */
+Status source_claim(Source *source, size_t pixel_bytes, Error *error);
 
 /* Points the first `count` planes, whose sizes and strides are set, at room in `planar`. */
 Status source_reserve(Source *source, int count, uint8_t *data[3], Error *error);

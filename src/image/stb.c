@@ -48,18 +48,23 @@ stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int in
 enum {
     PNG_SIGNATURE = 8,
     PNG_CHUNK_FRAME = 12, /* length, type and checksum */
+    PNG_HAS_PALETTE = 1,
     PNG_HAS_COLOUR = 2,
+    PNG_HAS_ALPHA = 4,
     BMP_OLD_HEADER = 12,
-    WIDEST_PIXEL = 8,
+    EXPANDED_PIXEL = 4, /* from a palette, or a BMP */
 };
 
-/* Alpha is dropped: what a camera saw is in the other channels. */
-static Status decode(Bytes file, const char *format, bool grey, Source *source, Error *error) {
+/* Alpha is dropped: what a camera saw is in the other channels. The file's own pixels take at most
+ * `pixel` bytes each, and are held twice over. */
+static Status decode(Bytes file, const char *format, bool grey, size_t pixel, Source *source,
+                     Error *error) {
     /* Buffers grow by doubling, and the rows of an interlaced PNG have up to two filter bytes. */
-    size_t rows = ((size_t)source->width * WIDEST_PIXEL + 2) * source->height;
+    size_t rows = ((size_t)source->width * pixel + 2) * source->height;
     allowance = 2 * (rows + file.size) + BUFSIZ;
     if (file.size > INT_MAX / 2)
         return error_set(error, STATUS_TOO_LARGE, "the %s is over 1 GB; shrink it", format);
+    TRY(source_claim(source, 2 * pixel, error));
     int width, height, channels = grey ? 1 : 3;
     uint8_t *pixels =
         stbi_load_from_memory(file.data, (int)file.size, &width, &height, NULL, channels);
@@ -82,8 +87,15 @@ static Reader reader_at(Bytes file, size_t offset) {
                                : (Reader){.failed = true};
 }
 
+static size_t png_pixel_bytes(int depth, int type) {
+    if (type & PNG_HAS_PALETTE)
+        return EXPANDED_PIXEL;
+    size_t channels = (type & PNG_HAS_COLOUR ? 3 : 1) + !!(type & PNG_HAS_ALPHA);
+    return depth > 8 ? 2 * channels : channels;
+}
+
 Status png_read(Bytes file, Source *source, Error *error) {
-    bool grey = false;
+    int depth = 0, colour_type = 0;
     for (size_t at = PNG_SIGNATURE; at + PNG_CHUNK_FRAME <= file.size;) {
         Reader chunk = reader_at(file, at);
         size_t size = ntohl(READER_GET(&chunk, uint32_t));
@@ -95,14 +107,15 @@ Status png_read(Bytes file, Source *source, Error *error) {
         if (!strcmp(type, "IHDR")) {
             uint32_t width = ntohl(READER_GET(&chunk, uint32_t));
             TRY(source_set_size(source, width, ntohl(READER_GET(&chunk, uint32_t)), error));
-            READER_GET(&chunk, uint8_t); /* the depth */
-            grey = !(READER_GET(&chunk, uint8_t) & PNG_HAS_COLOUR);
+            depth = READER_GET(&chunk, uint8_t);
+            colour_type = READER_GET(&chunk, uint8_t);
         } else if (!source->width) {
             return error_set(error, STATUS_INVALID, "the PNG is damaged (no header)");
         } else if (!strcmp(type, "eXIf")) {
             source_read_exif(source, (Bytes){chunk.rest.data, size});
         } else if (!strcmp(type, "IEND")) {
-            return decode(file, "PNG", grey, source, error);
+            return decode(file, "PNG", !(colour_type & PNG_HAS_COLOUR),
+                          png_pixel_bytes(depth, colour_type), source, error);
         }
     }
     return error_cut(error, "PNG");
@@ -128,5 +141,5 @@ Status bmp_read(Bytes file, Source *source, Error *error) {
         return error_set(error, STATUS_INVALID, "the BMP is damaged (pixels within its header)");
     if (start + (width * bits + 31) / 32 * 4 * source->height > file.size)
         return error_cut(error, "BMP");
-    return decode(file, "BMP", false, source, error);
+    return decode(file, "BMP", false, EXPANDED_PIXEL, source, error);
 }

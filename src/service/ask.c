@@ -22,14 +22,14 @@ static Guess guess_of(const Asking *asking, Candidate candidate, Arena *arena) {
                    candidate.probability};
 }
 
-static void keep_for_review(const Asking *asking, Workspace *workspace) {
+static void keep_for_review(const Asking *asking, const Frame *frame, Workspace *workspace) {
     Environment *environment = asking->environment;
     if (!environment_options(environment).review || !inbox_has_room(environment->inbox))
         return;
     /* Most frames are recognised, so a thumbnail is made only now, at the cost of a second look. */
     Description description = {0};
-    if (!recipe_describe(environment->recipe, workspace->describer, &asking->question->frame, true,
-                         &description, NULL, &(Error){0}))
+    if (!recipe_describe(environment->recipe, workspace->describer, frame, true, &description, NULL,
+                         &(Error){0}))
         inbox_post(environment->inbox, asking->question->robot, asking->time, &description);
     description_clear(&description);
 }
@@ -37,8 +37,12 @@ static void keep_for_review(const Asking *asking, Workspace *workspace) {
 static Status predict(Asking *asking, Workspace *workspace, bool *blank, Error *error) {
     Timings *timings = &asking->counts.predicting;
     Description *description = &workspace->description;
-    TRY(recipe_describe(asking->environment->recipe, workspace->describer, &asking->question->frame,
-                        false, description, timings, error));
+    AUTO_CLAIM claim = {&asking->environment->service->decoding,
+                        .patience = PREDICTION_PATIENCE_SECONDS};
+    Frame frame = asking->question->frame;
+    frame.picture.claim = &claim;
+    TRY(recipe_describe(asking->environment->recipe, workspace->describer, &frame, false,
+                        description, timings, error));
     *blank = description->blank;
     if (*blank)
         return STATUS_OK;
@@ -49,7 +53,7 @@ static Status predict(Asking *asking, Workspace *workspace, bool *blank, Error *
     model_predict(asking->snapshot->model, asking->distances, &asking->prediction);
     timings_lap(timings, STAGE_DECIDE, lap);
     if (!asking->prediction.recognised)
-        keep_for_review(asking, workspace);
+        keep_for_review(asking, &frame, workspace);
     return STATUS_OK;
 }
 

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#define DECODING_PATIENCE_SECONDS 120.0
+
 static Status blame_frame(const Teaching *teaching, size_t index, Error *error) {
     const char *name = teaching->frames[index].name;
     return name ? error_prefix(error, "frame %zu (%.150s)", index, name)
@@ -105,12 +107,15 @@ typedef struct {
 static Status describe_one(void *context, size_t index, int worker, Error *error) {
     const Describing *work = context;
     const Intake *intake = work->intake;
-    const Service *service = intake->environment->service;
+    Service *service = intake->environment->service;
     if (service->stopping)
         return environment_check_writable(intake->environment, error);
-    if (recipe_describe(intake->environment->recipe, service->describers[worker],
-                        &intake->teaching->frames[index].frame, work->thumbnails,
-                        &intake->descriptions[index], &work->timings[worker], error))
+    AUTO_CLAIM claim = {&service->decoding, .patience = DECODING_PATIENCE_SECONDS};
+    Frame frame = intake->teaching->frames[index].frame;
+    frame.picture.claim = &claim;
+    if (recipe_describe(intake->environment->recipe, service->describers[worker], &frame,
+                        work->thumbnails, &intake->descriptions[index], &work->timings[worker],
+                        error))
         return blame_frame(intake->teaching, index, error);
     return STATUS_OK;
 }

@@ -8,6 +8,7 @@
  * Service.queue_lock, then any one of the others. */
 #pragma once
 
+#include "base/budget.h"
 #include "base/pool.h"
 #include "feature/recipe.h"
 #include "service/environment.h"
@@ -34,6 +35,7 @@ struct Service {
     Pool *pool;
     Describer **describers; /* one for each of the pool's workers */
     Workspaces *workspaces;
+    Budget learning, decoding;
     pthread_t *threads; /* the learners and the housekeeper */
     size_t thread_count;
     sem_t bell; /* wakes the housekeeper */
@@ -47,9 +49,9 @@ struct Service {
     size_t environment_count;
 
     pthread_mutex_t queue_lock;
-    pthread_cond_t work, memory_freed;
+    pthread_cond_t work;
     TAILQ_HEAD(, Environment) ready; /* whose turn it is; each holds a reference */
-    int64_t learning_bytes, frames_in_hand;
+    int64_t frames_in_hand;
 
     pthread_mutex_t counts_lock;
     ServiceCounts counts;

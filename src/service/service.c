@@ -18,6 +18,8 @@ const Setting service_settings[] = {
           "batches queued, or held, in one environment; one robot may have half"),
     LIMIT(max_robots, "1000", 1, 1e5, "robots tracked in one environment"),
     LIMIT(max_listeners, "64", 0, 1e4, "listeners to events, in all"),
+    LIMIT(decoding_memory_mb, "1024", 1, 1e7,
+          "memory for all large pictures that are being decoded at once"),
     LIMIT(learning_memory_mb, "4096", 1, 1e7,
           "memory for all learning at once; a batch that could need more is refused"),
     LIMIT(cache_mb, "1024", 0, 1e7,
@@ -49,7 +51,8 @@ static Service *service_create(const ServiceConfig *config, Folder *folder) {
     pthread_mutex_init(&service->queue_lock, NULL);
     pthread_mutex_init(&service->counts_lock, NULL);
     pthread_cond_init(&service->work, NULL);
-    pthread_cond_init(&service->memory_freed, NULL);
+    budget_init(&service->learning, "learning_memory_mb", config->learning_memory_mb * MEGABYTE);
+    budget_init(&service->decoding, "decoding_memory_mb", config->decoding_memory_mb * MEGABYTE);
     TAILQ_INIT(&service->ready);
     return service;
 }
@@ -103,7 +106,8 @@ void service_close(Service *service) {
     }
     roll_release(&(Roll){service->environments, service->environment_count});
 
-    pthread_cond_destroy(&service->memory_freed);
+    budget_destroy(&service->decoding);
+    budget_destroy(&service->learning);
     pthread_cond_destroy(&service->work);
     pthread_mutex_destroy(&service->counts_lock);
     pthread_mutex_destroy(&service->queue_lock);

@@ -19,7 +19,7 @@ typedef struct Environment Environment;
 typedef struct {
     int64_t threads; /* 0 means one for each processor */
     int64_t max_environments, max_batch_frames, max_queued_batches, max_robots, max_listeners;
-    int64_t learning_memory_mb, cache_mb, replay_mb;
+    int64_t decoding_memory_mb, learning_memory_mb, cache_mb, replay_mb;
     double cache_seconds;
 } ServiceConfig;
 

@@ -7,14 +7,11 @@
 #include "store/versions.h"
 
 #include <inttypes.h>
-
-static int64_t memory_budget(const Service *service) {
-    return service->config.learning_memory_mb * MEGABYTE;
-}
+#include <math.h>
 
 Status step_check_fit(const Environment *environment, const Model *model, int64_t frames,
                       Error *error) {
-    int64_t needed = model_apply_bytes(model, frames), budget = memory_budget(environment->service);
+    int64_t needed = model_apply_bytes(model, frames), budget = environment->service->learning.size;
     if (needed > budget)
         return error_set(error, STATUS_TOO_LARGE,
                          "learning %" PRId64 " more frames could take %" PRId64
@@ -25,23 +22,11 @@ Status step_check_fit(const Environment *environment, const Model *model, int64_
     return STATUS_OK;
 }
 
-/* Waits for a share of the memory for learning, and gives its size. A batch with strikes takes it
- * all, so that it runs alone and a crash is not blamed on another. */
-static int64_t reserve_memory(Service *service, const Model *model, const Order *order) {
-    int64_t budget = memory_budget(service), bytes = model_apply_bytes(model, order->batch.frames);
-    if (bytes > budget || order->strikes >= STRIKES_FOR_FAILURE)
-        bytes = budget;
-    LOCK(&service->queue_lock);
-    while (service->learning_bytes + bytes > budget)
-        pthread_cond_wait(&service->memory_freed, &service->queue_lock);
-    service->learning_bytes += bytes;
-    return bytes;
-}
-
-static void return_memory(Service *service, int64_t bytes) {
-    LOCK(&service->queue_lock);
-    service->learning_bytes -= bytes;
-    pthread_cond_broadcast(&service->memory_freed);
+/* A batch with strikes takes all the memory for learning, so that it runs alone and a crash is not
+ * blamed on another. */
+static size_t memory_to_claim(const Budget *budget, const Model *model, const Order *order) {
+    size_t bytes = model_apply_bytes(model, order->batch.frames);
+    return bytes > budget->size || order->strikes >= STRIKES_FOR_FAILURE ? budget->size : bytes;
 }
 
 static Status sweep(Environment *environment, Error *error) {
@@ -180,12 +165,10 @@ static Status run(Environment *environment, Arena *arena, Order *order, Timings 
     AUTO(Snapshot) *parent = snapshot_current(environment);
     if (order->batch.kind == KIND_TEACH)
         TRY(step_check_fit(environment, parent->model, order->batch.frames, error));
-    int64_t bytes = reserve_memory(environment->service, parent->model, order);
-    Status status = mark_running(environment, order->batch.id, error);
-    if (!status)
-        status = attempt(environment, order, arena, timings, error);
-    return_memory(environment->service, bytes);
-    return status;
+    AUTO_CLAIM claim = {&environment->service->learning, .patience = INFINITY};
+    TRY(claim_take(&claim, memory_to_claim(claim.budget, parent->model, order), error));
+    TRY(mark_running(environment, order->batch.id, error));
+    return attempt(environment, order, arena, timings, error);
 }
 
 /* Decides whose fault a failure is. */

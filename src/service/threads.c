@@ -1,15 +1,8 @@
 #include "service/threads.h"
 
-#include <errno.h>
-#include <stdint.h>
-#include <time.h>
+#include "base/clock.h"
 
-struct timespec deadline_after(double seconds) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t nanoseconds = now.tv_nsec + (int64_t)(seconds * 1e9);
-    return (struct timespec){now.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
-}
+#include <errno.h>
 
 bool semaphore_take(sem_t *semaphore, double seconds) {
     if (!sem_trywait(semaphore))

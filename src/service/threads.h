@@ -19,8 +19,5 @@ static inline void lock_leave(const Held *mutex) {
 /* Holds a mutex to the end of the scope. */
 #define LOCK(mutex) __attribute__((cleanup(lock_leave), unused)) Held held = lock_take(mutex)
 
-/* An absolute time on CLOCK_MONOTONIC, `seconds` from now. */
-struct timespec deadline_after(double seconds);
-
 /* Says whether it got the semaphore within `seconds`. */
 bool semaphore_take(sem_t *semaphore, double seconds);

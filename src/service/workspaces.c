@@ -1,7 +1,5 @@
 #include "service/workspaces.h"
 
-#define PATIENCE_SECONDS 2.0
-
 struct Workspaces {
     int count;
     Workspace *all;
@@ -43,11 +41,11 @@ int workspaces_share(const Workspaces *workspaces) {
 
 Status workspace_borrow(Environment *environment, Workspace **out, Error *error) {
     Workspaces *workspaces = environment->service->workspaces;
-    if (!semaphore_take(&environment->turns, PATIENCE_SECONDS))
+    if (!semaphore_take(&environment->turns, PREDICTION_PATIENCE_SECONDS))
         return error_set(error, STATUS_BUSY,
                          "%s is being asked faster than it can answer; try again shortly",
                          environment->name);
-    if (!semaphore_take(&workspaces->available, PATIENCE_SECONDS)) {
+    if (!semaphore_take(&workspaces->available, PREDICTION_PATIENCE_SECONDS)) {
         sem_post(&environment->turns);
         return error_set(error, STATUS_UNAVAILABLE, "the server is overloaded; try again shortly");
     }

@@ -4,6 +4,8 @@
 
 #include "service/internal.h"
 
+#define PREDICTION_PATIENCE_SECONDS 2.0
+
 typedef struct {
     Describer *describer;
     Description description;

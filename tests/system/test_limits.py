@@ -10,11 +10,10 @@ import threading
 
 import pytest
 
-from harness import BUILD, PATIENCE, multipart, wait_until
+from harness import PATIENCE, SANITIZED, multipart, wait_until
 from pictures import frames, picture
 
 MB = 1 << 20
-SANITIZED = re.search(rb"__[at]san_init", (BUILD / "toposd").read_bytes()) is not None
 
 
 @pytest.fixture
