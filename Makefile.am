@@ -13,7 +13,8 @@ bin_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = README.md pytest.ini docs schema scripts tests/bench tests/system tests/unit/test_programs.py
+EXTRA_DIST = README.md pytest.ini docs schema scripts tests/bench tests/system tests/unit/test_programs.py \
+	tests/release .ci .clang-format .clang-tidy .flake8 .gitignore
 noinst_LIBRARIES = libbase.a libdataset.a libcore.a libserver.a
 
 libbase_a_SOURCES =
@@ -61,8 +62,17 @@ include src/eval/part.am
 include clients/cli/part.am
 include clients/dashboard/part.am
 include clients/part.am
+include systemd/part.am
+include debian/part.am
 include tests/part.am
 include tests/fuzz/part.am
 
+# From a git checkout, refuse to make a tarball that lacks a tracked file.
 dist-hook:
-	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
+	test ! -e $(srcdir)/.git || git -C $(srcdir) ls-files | { \
+		status=0; \
+		while read -r file; do \
+			test -e "$(distdir)/$$file" || { echo "No part.am lists $$file" >&2; status=1; }; \
+		done; \
+		exit $$status; }

@@ -28,6 +28,7 @@ AS_IF([test "$with_systemd" != no],
     [PKG_CHECK_MODULES([SYSTEMD], [libsystemd],
         [AC_DEFINE([HAVE_SYSTEMD], [1], [libsystemd is linked.])],
         [AS_IF([test "$with_systemd" = yes], [AC_MSG_ERROR([libsystemd is missing])])])])
+AM_CONDITIONAL([SYSTEMD], [test -n "$SYSTEMD_LIBS"])
 
 AC_ARG_WITH([chartjs],
     [AS_HELP_STRING([--with-chartjs=FILE], [where Chart.js 3 is found at run time])],
