@@ -351,7 +351,7 @@ START_TEST(forty_eight_megapixels_are_read_and_the_memory_is_given_back) {
     Image image;
     AUTO_FREE uint8_t *yuyv = NEW(uint8_t, 8000 * 6000 * 2);
     memset(yuyv, 235, 8000 * 3000 * 2);
-    Picture picture = {{yuyv, 8000 * 6000 * 2}, ENCODING_YUYV, 8000, 6000, 0};
+    Picture picture = {{yuyv, 8000 * 6000 * 2}, ENCODING_YUYV, 8000, 6000, .stride = 0};
     size_t before = heap_in_use();
     assert_ok(decoder_read(decoder, &picture, (ImageRequest){320, false}, &image, &error));
     ck_assert(image.width == 320 && image.height == 240);
