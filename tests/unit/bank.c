@@ -307,7 +307,7 @@ static void add_blocks(Set *set, uint64_t seed, int shift, int height) {
     AUTO_FREE uint8_t *pixels = NEW(uint8_t, 320 * height);
     for (int i = 0; i < 320 * height; i++)
         pixels[i] = random_next(&(Random){seed + (i % 320 + shift) / 9 * 100 + i / 320 / 7});
-    Picture picture = {{pixels, 320 * height}, ENCODING_MONO8, 320, height, 0};
+    Picture picture = {{pixels, 320 * height}, .encoding = ENCODING_MONO8, 320, height, 0};
     Error error;
     assert_ok(add_frame(set, (Frame){.picture = picture}, &error));
 }

@@ -44,7 +44,7 @@ static Status read_file(Bytes file, Error *error) {
 
 static Picture raw_picture(Scene scene) {
     Bytes bytes = {scene.rgb, (size_t)scene.width * scene.height * 3};
-    return (Picture){bytes, ENCODING_RGB8, scene.width, scene.height, 0};
+    return (Picture){bytes, .encoding = ENCODING_RGB8, scene.width, scene.height, 0};
 }
 
 /* Luma, then the colour planes; luma is also checked to be the same without them. */
@@ -94,7 +94,7 @@ START_TEST(colour_comes_back_as_it_was_sent) {
         Error error;
         Image image;
         const uint8_t *rgb = colours[i];
-        Picture pixel = {{rgb, 3}, ENCODING_RGB8, 1, 1, 0};
+        Picture pixel = {{rgb, 3}, .encoding = ENCODING_RGB8, 1, 1, 0};
         assert_ok(read_picture(pixel, REQUEST, &image, &error));
         ck_assert_double_eq_tol(image.luma[99], .299 * rgb[0] + .587 * rgb[1] + .114 * rgb[2], 1);
         for (int c = 0; c < 3; c++)
@@ -122,7 +122,7 @@ START_TEST(every_lossless_form_gives_the_same_bits) {
 }
 
 START_TEST(a_bitmap_has_one_for_black) {
-    Picture expected = {LITERAL("\0\xff\xff\xff\0\xff"), ENCODING_MONO8, 3, 2, 0};
+    Picture expected = {LITERAL("\0\xff\xff\xff\0\xff"), .encoding = ENCODING_MONO8, 3, 2, 0};
     ck_assert(difference((Picture){.bytes = LITERAL("P1 3 2\n100\n0 1 0")}, expected) == 0);
     ck_assert(difference((Picture){.bytes = LITERAL("P4 3 2\n\x80\x40")}, expected) == 0);
 }
@@ -208,11 +208,12 @@ START_TEST(raw_encodings_agree_whatever_their_stride) {
         yuyv[row + 2 * x] = (uint8_t)(16.5 + luma * 219 / 255);
         yuyv[row + 2 * x + 1] = (uint8_t)(128.5 + chroma * 224 / 255);
     }
-    Picture picture = {{bgr, STRIDE * HEIGHT - 7}, ENCODING_BGR8, WIDTH, HEIGHT, STRIDE};
+    Picture picture = {
+        {bgr, STRIDE * HEIGHT - 7}, .encoding = ENCODING_BGR8, WIDTH, HEIGHT, STRIDE};
     ck_assert(difference(picture, raw_picture(colourful)) == 0);
-    picture = (Picture){{mono, STRIDE * HEIGHT}, ENCODING_MONO8, WIDTH, HEIGHT, STRIDE};
+    picture = (Picture){{mono, STRIDE * HEIGHT}, .encoding = ENCODING_MONO8, WIDTH, HEIGHT, STRIDE};
     ck_assert(difference(picture, raw_picture(grey)) == 0);
-    picture = (Picture){{yuyv, STRIDE * HEIGHT}, ENCODING_YUYV, WIDTH, HEIGHT, STRIDE};
+    picture = (Picture){{yuyv, STRIDE * HEIGHT}, .encoding = ENCODING_YUYV, WIDTH, HEIGHT, STRIDE};
     ck_assert(difference(picture, raw_picture(colourful)) < 0.6);
 }
 
@@ -222,12 +223,12 @@ START_TEST(a_raw_frame_must_match_its_stated_size) {
         Picture picture;
         const char *words;
     } cases[] = {
-        {{bytes, ENCODING_RGB8, 3, 2, 0}, "has 12 bytes"},
-        {{bytes, ENCODING_MONO8, 2, 2, 0}, "has 12 bytes"},
-        {{bytes, ENCODING_RGB8, 2, 2, 2}, "stride"},
-        {{bytes, ENCODING_RGB8, 2, 2, INT64_MAX}, "stride"},
-        {{bytes, ENCODING_YUYV, 3, 2, 0}, "even"},
-        {{bytes, ENCODING_MONO8, -3, -4, 0}, "at least 1"},
+        {{bytes, .encoding = ENCODING_RGB8, 3, 2, 0}, "has 12 bytes"},
+        {{bytes, .encoding = ENCODING_MONO8, 2, 2, 0}, "has 12 bytes"},
+        {{bytes, .encoding = ENCODING_RGB8, 2, 2, 2}, "stride"},
+        {{bytes, .encoding = ENCODING_RGB8, 2, 2, INT64_MAX}, "stride"},
+        {{bytes, .encoding = ENCODING_YUYV, 3, 2, 0}, "even"},
+        {{bytes, .encoding = ENCODING_MONO8, -3, -4, 0}, "at least 1"},
     };
     Error error;
     for (size_t i = 0; i < COUNT_OF(cases); i++)
