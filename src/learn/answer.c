@@ -16,9 +16,7 @@
 #define SIZE_PENALTY 0.5F
 #define SIZE_ENOUGH 40.0F
 
-#define COLOUR_CREDIT                                                                              \
-    1.8F                    /* for the winner's lead in colour, which best survives a moved camera \
-                             */
+#define COLOUR_CREDIT 1.8F  /* for the winner's lead in colour, which survives a moved camera */
 #define MARGIN_CREDIT 0.25F /* for its margin, as far as the environment has no useful colour */
 #define LENIENCY 0.015F
 #define LONE_IMPOSTOR 0.44F

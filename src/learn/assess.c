@@ -47,6 +47,9 @@ static Verdict judge(const Model *parent, const Step *step, size_t member, float
     reading_take(parent, distances, &reading);
     reading_answer(parent, &reading, &answer);
     int guess = answer.candidates[0].place;
+    /* Until two frames have differed, likeness has no scale, and only an exact repeat is known. */
+    if (!parent->kernel.spread[0] && distances[0] > 0)
+        return (Verdict){.guess = guess, .novel = true};
     size_t place = step->model->members[member].place;
     return (Verdict){
         .guess = guess,

@@ -17,8 +17,9 @@ enum {
 
 #define REPEAT 0.05F   /* of the sample's diameter */
 #define OUTGROWN 1.25F /* a mean this many times the fitted one cannot wait for a doubling */
-#define MERIT_PRIOR \
-    20.0F /* right answers that every cue starts with, so that few frames decide little */
+
+/* Right answers that every cue starts with, so that few frames decide little. */
+#define MERIT_PRIOR 20.0F
 
 typedef struct {
     size_t count, members[SAMPLE];

@@ -10,6 +10,5 @@
  * marks the members that did so in `trusted`. */
 bool labels_retire_stale(Step *step, const Verdict *verdicts, bool *trusted);
 
-/* Drops the lessons that are not trusted and whose labels seem wrong, and lists them in `outcome`.
- */
+/* Drops the untrusted lessons whose labels seem wrong, and lists them in `outcome`. */
 Status labels_set_aside(Step *step, const bool *trusted, Outcome *outcome, Error *error);

@@ -170,6 +170,10 @@ static HeldFrame describe_member(const Model *model, size_t member) {
 
 void model_seal(Model *draft) {
     compact(draft);
+    if (!draft->member_count) { /* what is taught next owes nothing to what has gone */
+        draft->kernel = (Kernel){0};
+        draft->frames_taught = 0;
+    }
     ModelView *view = &draft->view;
     HeldFrame *frames = NEW(HeldFrame, draft->member_count);
     HeldFrame *vectors = NEW(HeldFrame, draft->member_count);
@@ -187,7 +191,6 @@ void model_seal(Model *draft) {
     view->vectors = vectors;
     view->frames = frames;
     view->frame_count = draft->member_count;
-    view->frames_taught = draft->frames_taught;
     view->gamma = draft->kernel.gamma[0];
     for (int cue = 0; cue < draft->cues.count; cue++)
         view->cue_weights[cue] = draft->kernel.blend[BLEND_USUAL][cue];

@@ -47,8 +47,7 @@ typedef struct {
     size_t vector_count;
     const HeldFrame *frames; /* all that it needs kept: the vectors, and what its method stores */
     size_t frame_count;
-    int64_t frames_taught; /* by the operations that changed it */
-    double gamma;          /* as fitted, for the first cue */
+    double gamma; /* as fitted, for the first cue */
     double cue_weights[CUES_MAX];
     size_t bytes;
 } ModelView;

@@ -59,7 +59,8 @@ static int overruling_name(const Hearing *hearing, int place) {
         named[name]++;
         if (hearing->verdicts[i].guess == place && hearing->testimonies[i] != SAYS_NOTHING) {
             views++;
-            most = ++votes[name] > votes[most] ? name : most;
+            votes[name]++;
+            most = votes[name] > votes[most] ? name : most;
         }
     }
     bool agreed = votes[most] >= OVERRULE_COUNT && votes[most] >= OVERRULE_SHARE_OF_VIEWS * views &&

@@ -25,15 +25,15 @@ typedef struct {
 
 /* Every two places p and q have a machine for each blend. Its decision, positive for p, is
  *
- *     bias(p, q) + sum over i in p of weights(i)[q] K(x, i) - sum over j in q of weights(j)[p] K(x,
- * j)
+ *     bias(p, q) + sum over i in p of weights(i)[q] K(x, i)
+ *                - sum over j in q of weights(j)[p] K(x, j)
  */
 struct Model {
     atomic_int references;
     Cues cues;
     Kernel kernel;
-    float impostor; /* the usual likeness of a frame to its nearest in another place */
-    int64_t frames_taught;
+    float impostor;        /* the usual likeness of a frame to its nearest in another place */
+    int64_t frames_taught; /* by the operations that changed it */
 
     size_t place_count;
     Place *places;

@@ -4,9 +4,11 @@
 
 #include "learn/solve.h"
 
+/* A place with no more frames than this is never suspected. */
 enum {
     NEIGHBOURS = 3
-};                         /* a place with no more frames than this is never suspected */
+};
+
 #define SUSPECT_LEAD 0.05F /* in mean kernel value */
 #define SOFT_COST 1.5F
 #define WRONG_MARGIN (-0.4F)
@@ -21,7 +23,8 @@ enum {
 typedef struct {
     Step *step;
     const bool *trusted;
-    size_t first; /* members from here on are tried */
+    size_t first; /* members from here on are tried, if their place is being taught */
+    const bool *taught;
     float wrong_margin;
     int *suspected; /* for each member: the place that its neighbours favour, or -1 */
     bool *wrong;
@@ -87,7 +90,7 @@ static Status hold(Trial *trial, Outcome *outcome, Error *error) {
     AUTO_FREE bool *pairs = NEW(bool, places *places);
     for (size_t i = 0; i < model->member_count; i++) {
         suspected[i] =
-            i < trial->first || trial->trusted[i] || !step->changed[model->members[i].place]
+            i < trial->first || trial->trusted[i] || !trial->taught[model->members[i].place]
                 ? -1
                 : suspected_place(step, i);
         if (suspected[i] < 0)
@@ -111,10 +114,14 @@ static Status hold(Trial *trial, Outcome *outcome, Error *error) {
 }
 
 Status labels_set_aside(Step *step, const bool *trusted, Outcome *outcome, Error *error) {
-    Trial trial = {step, trusted, step->first_new, .wrong_margin = WRONG_MARGIN};
+    bool taught[MODEL_MAX_PLACES] = {0};
+    for (size_t i = step->first_new; i < step->model->member_count; i++)
+        taught[step->model->members[i].place] = true;
+    Trial trial = {step, trusted, step->first_new, taught, .wrong_margin = WRONG_MARGIN};
     TRY(hold(&trial, outcome, error));
     if (trial.convicted < NOISY_COUNT ||
         (float)trial.convicted <= NOISY_SHARE * (float)trial.suspects)
         return STATUS_OK;
-    return hold(&(Trial){step, trusted, 0, .wrong_margin = NOISY_WRONG_MARGIN}, outcome, error);
+    Trial retrial = {step, trusted, 0, taught, .wrong_margin = NOISY_WRONG_MARGIN};
+    return hold(&retrial, outcome, error);
 }

@@ -1,5 +1,4 @@
-/* What the default method adds to the paper's: the cap, the gate, label checks, and honest answers.
- */
+/* What the default method adds to the paper's: the cap, the gate, label checks, honest answers. */
 #include "world.h"
 
 #include "learn/state.h"
@@ -39,11 +38,9 @@ START_TEST(lowering_the_cap_takes_effect_at_once) {
     ck_assert_int_eq(world_found(world, 1, "b"), 100);
 
     settings.max_vectors = 2;
-    Model *out;
     Error error;
-    assert_fails(model_apply(world->model, &(Operation){.settings = &settings}, world->distances,
-                             NULL, &out, &world->outcome, &error),
-                 STATUS_UNPROCESSABLE, "3 places cannot share");
+    assert_fails(world_try(world, (Operation){.settings = &settings}, &error), STATUS_UNPROCESSABLE,
+                 "3 places cannot share");
 }
 
 START_TEST(a_busy_place_crowds_out_neither_a_quiet_place_nor_a_quiet_camera) {
@@ -91,6 +88,31 @@ START_TEST(the_gate_skips_more_of_the_same_but_not_another_light) {
     world_teach(world, 1, 3, 30);
     ck_assert(world->outcome.changed);
     ck_assert_double_eq(world->outcome.novelty, 1);
+}
+
+/* Embeddings that share a large offset are all this close. */
+START_TEST(one_frame_is_no_measure_of_how_alike_the_next_are) {
+    AUTO(World) *world = world_create("");
+    world->scale = 1e-5F;
+    world_teach(world, 1, 1, 1);
+    world_gather(world, _i, 30, room_name(_i), NULL);
+    world_apply(world, (Operation){0});
+    ck_assert(!world->outcome.flagged);
+    ck_assert_uint_ge(world->outcome.gained, 20);
+}
+
+START_TEST(poor_labels_put_no_other_place_on_trial) {
+    AUTO(World) *world = world_create("");
+    world_teach(world, 1, 4, 20);
+    Move odd = {model_view(world->model)->vectors[0].id, "b"};
+    world_apply(world, (Operation){.moves = &odd, .move_count = 1});
+    for (int room = 2; room < 4; room++) { /* enough to have the kernel fitted again */
+        world_gather(world, room, 60, room_name(room), NULL);
+        world_gather(world, room, 4, room_name(5 - room), NULL);
+    }
+    world_apply(world, (Operation){0});
+    ck_assert_uint_eq(world->outcome.set_aside_count, 8);
+    ck_assert(world_holds(world, odd.frame));
 }
 
 START_TEST(a_few_wrong_labels_are_set_aside) {
@@ -216,6 +238,8 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, at_the_cap_an_old_look_fades);
     tcase_add_test(tests, only_pairs_that_changed_are_solved_again);
     tcase_add_test(tests, the_gate_skips_more_of_the_same_but_not_another_light);
+    tcase_add_loop_test(tests, one_frame_is_no_measure_of_how_alike_the_next_are, 0, 2);
+    tcase_add_test(tests, poor_labels_put_no_other_place_on_trial);
     tcase_add_loop_test(tests, a_few_wrong_labels_are_set_aside, 0, 2);
     tcase_add_test(tests, swapped_names_win_even_where_they_were_not_seen);
     tcase_add_test(tests, a_room_taught_under_a_new_name_loses_its_old_one);

@@ -1,6 +1,7 @@
 /* The methods, the step that they share, and the stored model. */
 #include "world.h"
 
+#include "base/text.h"
 #include "learn/loops.h"
 
 #include <math.h>
@@ -41,13 +42,7 @@ START_TEST(the_model_depends_on_neither_threads_nor_the_cache_nor_being_stored) 
         world_teach(plain, 1, 2 + batch, 15);
         world_teach(other, 1, 2 + batch, 15);
         assert_same_model(plain->model, other->model);
-
-        AUTO_BUFFER stored = {0};
-        Error error;
-        model_encode(other->model, &stored);
-        model_release(TAKE(other->model));
-        assert_ok(model_decode(buffer_bytes(&stored), other->cues, &other->model, &error));
-        distances_forget(other->distances);
+        world_restart(other);
     }
     ck_assert_uint_eq(plain->measured, plain->spot_count);
 }
@@ -84,7 +79,8 @@ START_TEST(errors_wait_until_enough_have_gathered) {
 }
 
 START_TEST(the_papers_methods_have_no_cap_gate_floor_or_label_check) {
-    AUTO(World) *world = world_create(_i == 1 ? "reduction=span max_vectors=2" : methods[_i]);
+    AUTO_FREE char *settings = text_format("%s max_vectors=2", methods[_i]);
+    AUTO(World) *world = world_create(settings);
     world_teach(world, 4, 2, 50);
     ck_assert_uint_gt(vectors(world), 2);
     ck_assert_uint_lt(vectors(world), 2 * 25);
@@ -109,6 +105,24 @@ START_TEST(gamma_survives_a_poor_start_and_a_frozen_camera) {
     }
     double ratio = model_view(world->model)->gamma / model_view(clean->model)->gamma;
     ck_assert_double_eq_tol(ratio, 1, 0.2);
+}
+
+START_TEST(an_emptied_model_fits_its_kernel_afresh) {
+    AUTO(World) *world = world_create("");
+    world->noise = 0.5F;
+    world_teach(world, 3, 2, 30);
+    world_apply(world,
+                (Operation){.renames = (Rename[]){{"a", NULL}, {"b", NULL}}, .rename_count = 2});
+    LearnSettings settings = model_view(world->model)->settings;
+    settings.gamma = _i ? 7 : 0;
+    world_apply(world, (Operation){.settings = &settings});
+
+    AUTO(World) *fresh = world_create(_i ? "gamma=7" : "");
+    world->noise = fresh->noise;
+    world->random = fresh->random;
+    world_teach(world, 1, 2, 10);
+    world_teach(fresh, 1, 2, 10);
+    ck_assert_double_eq(model_view(world->model)->gamma, model_view(fresh->model)->gamma);
 }
 
 START_TEST(a_large_batch_is_learned_in_steps_and_judged_whole) {
@@ -212,6 +226,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, errors_wait_until_enough_have_gathered);
     tcase_add_loop_test(tests, the_papers_methods_have_no_cap_gate_floor_or_label_check, 1, count);
     tcase_add_test(tests, gamma_survives_a_poor_start_and_a_frozen_camera);
+    tcase_add_loop_test(tests, an_emptied_model_fits_its_kernel_afresh, 0, 2);
     tcase_add_test(tests, a_large_batch_is_learned_in_steps_and_judged_whole);
     tcase_add_loop_test(tests, corrections_rename_merge_move_and_delete, 0, count);
     tcase_add_test(tests, a_damaged_model_is_refused_or_harmless);

@@ -10,7 +10,8 @@ static float distance(const World *world, int cue, FrameId a, FrameId b) {
     float sum = cue ? (x->cast - y->cast) * (x->cast - y->cast) : 0;
     for (int axis = 0; axis < WORLD_AXES; axis++)
         sum += (x->at[axis] - y->at[axis]) * (x->at[axis] - y->at[axis]);
-    return fminf(2, sum / 8 * (1 + world->warp * (float)((a + 1) * (b + 1) % 7) / 7));
+    return world->scale *
+           fminf(2, sum / 8 * (1 + world->warp * (float)((a + 1) * (b + 1) % 7) / 7));
 }
 
 static Status measure(void *context, const FrameId *frames, size_t count, size_t first,
@@ -37,6 +38,7 @@ World *world_create(const char *settings) {
     World *world = NEW(World, 1);
     world->cues = (Cues){.count = 2, .colour = 1};
     world->noise = 0.05F;
+    world->scale = 1;
     world->distances = distances_create(world->cues.count, measure, world);
     world->model = model_create(world->cues, &parsed);
     return world;
@@ -75,17 +77,45 @@ void world_gather(World *world, int room, int count, const char *name, const cha
     }
 }
 
-void world_apply(World *world, Operation operation) {
+/* How many vectors of `model` are not vectors of `other`. */
+static size_t count_vectors_apart(const Model *model, const Model *other) {
+    bool shared[WORLD_FRAMES] = {0};
+    for (size_t i = 0; i < model_view(other)->vector_count; i++)
+        shared[model_view(other)->vectors[i].id] = true;
+    size_t count = 0;
+    for (size_t i = 0; i < model_view(model)->vector_count; i++)
+        count += !shared[model_view(model)->vectors[i].id];
+    return count;
+}
+
+Status world_try(World *world, Operation operation, Error *error) {
     operation.lessons = world->lessons;
     operation.lesson_count = world->lesson_count;
     world->lesson_count = 0;
-    AUTO(Model) *parent = TAKE(world->model);
     outcome_clear(&world->outcome);
+    Model *child;
+    TRY(model_apply(world->model, &operation, world->distances, world->pool, &child,
+                    &world->outcome, error));
+    ck_assert_uint_eq(world->outcome.gained, count_vectors_apart(child, world->model));
+    ck_assert_uint_eq(world->outcome.lost, count_vectors_apart(world->model, child));
+    model_release(world->model);
+    world->model = child;
+    return STATUS_OK;
+}
+
+void world_apply(World *world, Operation operation) {
     Error error;
-    assert_ok(model_apply(parent, &operation, world->distances, world->pool, &world->model,
-                          &world->outcome, &error));
-    ck_assert_uint_eq(model_view(world->model)->vector_count + world->outcome.lost,
-                      model_view(parent)->vector_count + world->outcome.gained);
+    assert_ok(world_try(world, operation, &error));
+}
+
+void world_restart(World *world) {
+    AUTO_BUFFER stored = {0};
+    AUTO(Model) *before = TAKE(world->model);
+    model_encode(before, &stored);
+    Error error;
+    assert_ok(model_decode(buffer_bytes(&stored), world->cues, &world->model, &error));
+    assert_same_model(before, world->model);
+    distances_forget(world->distances);
 }
 
 void world_teach(World *world, int batches, int rooms, int count) {

@@ -23,6 +23,7 @@ typedef struct {
     Random random;
     Cues cues;
     float noise, cast; /* of the frames made from now on */
+    float scale;       /* of every distance */
     float warp;        /* above 0, the distances are those of no points in any space */
     Spot spots[WORLD_FRAMES];
     size_t spot_count, measured; /* rows */
@@ -44,8 +45,12 @@ FrameId world_frame(World *world, int room, double turn);
 
 /* Gathers lessons for `count` frames from all round a room, under `name`. */
 void world_gather(World *world, int room, int count, const char *name, const char *robot);
-/* Applies the operation with the gathered lessons added. */
+/* Applies the operation with the gathered lessons added, and checks what it gained and lost. */
+Status world_try(World *world, Operation operation, Error *error);
+/* The same, for an operation that must succeed. */
 void world_apply(World *world, Operation operation);
+/* Stores the model, reads it back, and forgets the cached distances. */
+void world_restart(World *world);
 /* Teaches `batches` times `count` frames of each of the first `rooms`, under their own names. */
 void world_teach(World *world, int batches, int rooms, int count);
 
