@@ -94,11 +94,11 @@ Status relabel_vector(Request *request, Error *error) {
 Status delete_vector(Request *request, Error *error) {
     bool erase = field_switch(&request->query, "erase", false), dry_run;
     TRY(read_dry_run(request, &dry_run, error));
-    if (!erase || dry_run)
+    if (!erase)
         return move_vector(request, error);
     Batch batch;
-    TRY(correct_erase(request->environment, request->id, &request->arena, &batch, error));
-    return answer(request, false, &batch, error);
+    TRY(correct_erase(request->environment, request->id, dry_run, &request->arena, &batch, error));
+    return answer(request, dry_run, &batch, error);
 }
 
 static Status move_place(Request *request, const char *to, Error *error) {

@@ -53,8 +53,9 @@ Status correct_place(Environment *environment, const char *from, const char *to,
                    arena, out, error);
 }
 
-Status correct_erase(Environment *environment, FrameId id, Arena *arena, Batch *out, Error *error) {
-    return perform(environment, KIND_ERASURE, &(Change){.match = MATCH_ALL, .target = id}, false,
+Status correct_erase(Environment *environment, FrameId id, bool dry_run, Arena *arena, Batch *out,
+                     Error *error) {
+    return perform(environment, KIND_ERASURE, &(Change){.match = MATCH_ALL, .target = id}, dry_run,
                    arena, out, error);
 }
 

@@ -17,8 +17,9 @@ Status correct_frames(Environment *environment, const Match *match, const char *
 Status correct_place(Environment *environment, const char *from, const char *to, bool dry_run,
                      Arena *arena, Batch *out, Error *error);
 
-/* Leaves nothing of a frame's picture or descriptor in the data folder. */
-Status correct_erase(Environment *environment, FrameId id, Arena *arena, Batch *out, Error *error);
+/* Leaves nothing of a frame's picture or descriptor in the data folder, under any id. */
+Status correct_erase(Environment *environment, FrameId id, bool dry_run, Arena *arena, Batch *out,
+                     Error *error);
 
 /* Goes back to a version or, if `time` is not TIME_NONE, to the newest one kept from then. */
 Status correct_rollback(Environment *environment, int64_t version, Time time, bool dry_run,

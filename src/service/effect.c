@@ -140,8 +140,10 @@ static Status correct(Environment *environment, const Snapshot *parent, Order *o
         return rewind_and_replay(environment, &replay, batch, arena, effect, error);
 
     AUTO_OUTCOME outcome = {0};
+    const Match *match = &order->change.match;
     if (batch->kind == KIND_ERASURE)
-        TRY(apply_removal(environment, &order->change.target, 1, &effect->model, &outcome, error));
+        TRY(apply_removal(environment, match->ids, match->id_count, &effect->model, &outcome,
+                          error));
     else
         TRY(apply_order(environment, order, &effect->model, &outcome, error));
     effect->timings = outcome.timings;

@@ -4,6 +4,7 @@
 #include "service/compare.h"
 #include "service/match.h"
 #include "service/names.h"
+#include "store/frames.h"
 #include "store/ids.h"
 #include "store/versions.h"
 
@@ -12,7 +13,7 @@
 typedef struct {
     Environment *environment;
     const Snapshot *current;
-    const Change *change;
+    Change *change;
     Batch *batch;
     Arena *arena;
     Replay *replay;
@@ -76,16 +77,24 @@ static Status foresee_correction(Outlook *outlook, Error *error) {
     return STATUS_OK;
 }
 
-/* A frame that is no longer stored can be erased too, since traces of it may be. */
+/* A frame that is no longer stored can be erased too, since traces of it may be. A picture that was
+ * sent twice is stored twice, and a replay would bring back the copy that is no vector now. */
 static Status foresee_erasure(Outlook *outlook, Error *error) {
     FrameId id = outlook->change->target;
     if (id < 1 || id > environment_standing(outlook->environment).last_frame)
         return error_set(error, STATUS_NOT_FOUND, "there has never been a frame %" PRId64, id);
-    Match match = MATCH_ALL;
-    match.ids = &id;
-    match.id_count = 1;
-    touch_matching(outlook, &match);
-    DESCRIBE(outlook, "erases frame %" PRId64, id);
+    USE_STORE(outlook->environment, error);
+    Match *match = &outlook->change->match;
+    FrameId *ids;
+    TRY(frames_list_copies(store, id, outlook->arena, &ids, &match->id_count, error));
+    match->ids = ids;
+    touch_matching(outlook, match);
+    size_t copies = match->id_count - 1;
+    if (copies)
+        DESCRIBE(outlook, "erases frame %" PRId64 " and %zu %s of it", id, copies,
+                 copies == 1 ? "copy" : "copies");
+    else
+        DESCRIBE(outlook, "erases frame %" PRId64, id);
     return STATUS_OK;
 }
 

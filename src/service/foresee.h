@@ -13,6 +13,7 @@ typedef struct {
 } Replay;
 
 /* Fails if the order makes no sense for `current`. Otherwise fills in its batch: the vectors that
- * it touches, what it retracts and how, and its detail. */
+ * it touches, what it retracts and how, and its detail. An erasure's match gets the ids of all
+ * that it erases. */
 Status foresee(Environment *environment, const Snapshot *current, Order *order, Arena *arena,
                Replay *replay, Error *error);

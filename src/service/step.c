@@ -66,7 +66,8 @@ static Status write_effect(Environment *environment, Order *order, const Effect 
     if (next)
         TRY(versions_add(store, next->model, batch->id, error));
     if (batch->kind == KIND_ERASURE) {
-        TRY(frames_erase(store, order->change.target, error));
+        for (size_t i = 0; i < order->change.match.id_count; i++)
+            TRY(frames_erase(store, order->change.match.ids[i], error));
         TRY(store_note_erasure(store, error));
     }
     if (batch->kind != KIND_TEACH && batch->kind != KIND_SETTINGS)

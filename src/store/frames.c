@@ -87,6 +87,24 @@ Status frames_thumbnail(Database *store, FrameId id, Buffer *out, Error *error) 
     return STATUS_OK;
 }
 
+static Status read_ids(Query *query, Arena *arena, FrameId **out, size_t *count, Error *error) {
+    *out = NULL;
+    *count = 0;
+    while (query_next(query))
+        *APPEND(*out, *count) = query_int(query, 0);
+    arena_adopt(arena, *out);
+    return query_finish(query, error);
+}
+
+Status frames_list_copies(Database *store, FrameId id, Arena *arena, FrameId **out, size_t *count,
+                          Error *error) {
+    AUTO_QUERY query = QUERY(store,
+                             "SELECT ?1 UNION SELECT id FROM frame WHERE descriptor ="
+                             " (SELECT descriptor FROM frame WHERE id = ?1) ORDER BY 1",
+                             sql_int(id));
+    return read_ids(&query, arena, out, count, error);
+}
+
 Status frames_erase(Database *store, FrameId id, Error *error) {
     TRY(SQL_RUN(store, error, "DELETE FROM frame WHERE id = ? AND batch IS NULL", sql_int(id)));
     return SQL_RUN(store, error,
@@ -97,12 +115,7 @@ Status frames_erase(Database *store, FrameId id, Error *error) {
 Status frames_list_erased(Database *store, Arena *arena, FrameId **out, size_t *count,
                           Error *error) {
     AUTO_QUERY query = QUERY(store, "SELECT id FROM frame WHERE descriptor IS NULL ORDER BY id");
-    *out = NULL;
-    *count = 0;
-    while (query_next(&query))
-        *APPEND(*out, *count) = query_int(&query, 0);
-    arena_adopt(arena, *out);
-    return query_finish(&query, error);
+    return read_ids(&query, arena, out, count, error);
 }
 
 Status frames_drop_thumbnails(Database *store, Error *error) {

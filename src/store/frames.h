@@ -27,6 +27,9 @@ Status frames_visit_all(Database *store, FrameVisitor *visit, void *context, Err
 
 Status frames_thumbnail(Database *store, FrameId id, Buffer *out, Error *error);
 
+/* `id`, stored or not, and every frame that has the same descriptor, in order. */
+Status frames_list_copies(Database *store, FrameId id, Arena *arena, FrameId **out, size_t *count,
+                          Error *error);
 /* Blanks a frame, leaving a tombstone for the versions that list it. */
 Status frames_erase(Database *store, FrameId id, Error *error);
 /* The tombstones, in order. */

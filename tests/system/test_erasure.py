@@ -58,6 +58,27 @@ def test_a_replay_does_not_bring_an_erased_frame_back(daemon):
     assert knowledge(lab)["answers"] == knowledge(never)["answers"]
 
 
+def test_a_picture_that_was_sent_again_is_erased_in_every_copy(daemon):
+    lab = daemon.create("lab")
+    lab.patch(json={"quiet_seconds": 0})
+    lab.teach(lesson(0))
+    pieces, name = marks(lab, "id = 3"), lab.get("/vectors/3")["name"]
+    assert lab.teach(lesson(0))["state"] == "skipped"
+    lab.post("/places/kitchen/frames", pictures.picture("kitchen", 2))
+    assert erase(lab, 3)["detail"] == "erases frame 3 and 2 copies of it"
+    assert not traces(daemon, pieces)
+    assert lab.delete("/batches/1")["method"] == "replayed"
+    assert name not in [vector["name"] for vector in lab.items("/vectors")]
+    assert_sound(daemon)
+
+
+def test_a_dry_run_finds_what_erasure_would_and_leaves_it(taught):
+    taught.delete("/vectors/1")
+    pieces = marks(taught, "id = 1")
+    assert taught.delete("/vectors/1", params={"erase": True, "dry_run": True})["vectors"] == 0
+    assert traces(taught.daemon, pieces)
+
+
 def test_frames_that_are_no_vectors_are_erased_too(taught):
     taught.patch(json={"quiet_seconds": 0})
     gathered = taught.post("/places/hall/frames", pictures.picture("hall"))["id"]
