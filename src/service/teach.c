@@ -17,19 +17,20 @@ static Status fill_batch(void *intake, Database *store, const Batch *batch, Erro
     return intake_store(intake, batch->id, error);
 }
 
-/* A mistyped name, or a camera that sent only black, must not cost a place. */
+/* A mistyped name, the wrong folder, or a camera that sent only black, must not cost a place. */
 static Status check_replacement(const char *place, const Batch *batch, const Model *model,
                                 Error *error) {
     TRY(name_check_place(place, error));
-    if (!batch->frames)
-        return error_set(error, STATUS_UNPROCESSABLE,
-                         "every frame is blank, so there is nothing to replace \"%s\" with", place);
     for (size_t i = 0; i < batch->place_count; i++)
         if (names_are_one_place(batch->places[i].name, place))
             return STATUS_OK;
     if (model_find_place(model, place) < 0)
         return error_set(error, STATUS_NOT_FOUND, "there is no place \"%s\" to replace", place);
-    return STATUS_OK;
+    return error_set(
+        error, STATUS_UNPROCESSABLE,
+        "there is nothing to replace \"%s\" with, for this batch has no frame of it%s; "
+        "send its new look first, or delete the place",
+        place, batch->blank_count ? " that is not blank" : "");
 }
 
 static Status draft_batch(const Intake *intake, Arena *arena, Batch *batch, Error *error) {

@@ -82,6 +82,16 @@ def test_a_refurnished_room_is_replaced_in_one_version(taught):
     assert guess(taught, "hall", 9) == "kitchen"
 
 
+def test_a_place_is_not_replaced_with_nothing(taught):
+    black = {"place": "kitchen", "image": "A" * 4096, "encoding": "mono8", "width": 64,
+             "height": 48}
+    office = pictures.frame("office", 20)
+    for frames in ([office], [black], [black, office]):
+        refusal = taught.post("/batches?replace=kitchen", json={"frames": frames}, expect=422)
+        assert ("blank" in refusal["detail"]) == (black in frames)
+    assert taught.get()["version"] == 1
+
+
 def test_a_batch_records_how_the_model_did_on_it_and_a_contradiction_is_flagged(taught):
     good = taught.teach(lesson(3, places=4))
     assert (good["accuracy"], good["flagged"], good["confusions"]) == (1, False, [])
