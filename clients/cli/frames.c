@@ -83,12 +83,30 @@ static void measure_file(Frames *frames, Frame *frame) {
         frame->size = file.st_size;
 }
 
+/* Elsewhere --place chooses, so someone who means that must not have every frame relabelled. */
+static Status check_place(const Dataset *dataset, const char *path, const char *place,
+                          Error *error) {
+    AUTO(json_t) *places = json_object();
+    for (size_t i = 0; i < dataset->count; i++)
+        if (dataset->samples[i].place)
+            places_entry(places, dataset->samples[i].place);
+    AUTO_FREE char *folded = text_fold(place);
+    if (json_object_size(places) < 2 || !json_object_get(places, folded))
+        return STATUS_OK;
+    return error_set(error, STATUS_INVALID,
+                     "%s has other places beside \"%s\", and --place would label them all so; "
+                     "leave it out, or give only that place's pictures",
+                     path, place);
+}
+
 static Status add_dataset(Gatherer *gatherer, const char *path, Error *error) {
     AUTO(Dataset) *dataset = NULL;
     if (gatherer->labelled && !gives_labels(gatherer))
         TRY(dataset_read(path, &dataset, error));
     else
         TRY(dataset_read_unlabelled(path, &dataset, error));
+    if (gatherer->place)
+        TRY(check_place(dataset, path, gatherer->place, error));
     Frames *frames = gatherer->frames;
     bool lone = dataset->count == 1 && !strcmp(dataset->samples->path, path);
     if (!lone || !frames->sequence_count || frames->sequences[frames->sequence_count - 1])

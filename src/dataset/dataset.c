@@ -59,10 +59,11 @@ static Status read_any(const char *path, bool labelled, Dataset **out, Error *er
         TRY(manifest_read(path, labelled, dataset, error));
     for (size_t i = 0; labelled && i < dataset->count; i++)
         if (!dataset->samples[i].place)
-            return error_set(error, STATUS_INVALID,
-                             "%s has no place; give a folder that holds a folder for each place, "
-                             "with every picture in one of them, or a manifest",
-                             dataset->samples[i].path);
+            return error_set(
+                error, STATUS_INVALID,
+                "%s has no place; give a folder that holds a folder for each place, "
+                "with every picture in one of them, or a manifest; toposctl also takes --place",
+                dataset->samples[i].path);
     *out = TAKE(dataset);
     return STATUS_OK;
 }

@@ -101,6 +101,18 @@ def test_any_text_is_a_place(shared_daemon, site, name):
     ctl("destroy", "names", "--yes")
 
 
+def test_place_is_not_mistaken_for_a_choice_among_labelled_frames(ctl, lab, site):
+    manifest = site / "all.csv"
+    manifest.write_text("file,place\n" + "".join(
+        f"{file},{file.parent.name}\n" for file in site.glob("*/*.jpg")))
+    for source in (site, manifest):
+        assert "other places" in ctl("teach", "lab", source, "--place", "Kitchen", expect=1).stderr
+    assert lab.get()["frames_taught"] == 0
+    assert "--place" in ctl("teach", "lab", site / "kitchen", expect=1).stderr
+    [batch] = ctl.json("teach", "lab", site, "--place", "ground floor")["items"]
+    assert [place["name"] for place in batch["places"]] == ["ground floor"]
+
+
 def test_tables_align_wide_text_and_drop_control_characters(ctl, taught, tmp_path):
     files = [tmp_path / name for name in ("台所.jpg", "abcd.jpg", "\x1b[2J.jpg")]
     for file in files:
