@@ -182,11 +182,21 @@ static Status read_part(const Part *part, LabelledFrame *frame, Error *error) {
     frame->place = part->field;
     if (part->file && *part->file && !frame->name)
         frame->name = part->file;
+    if (!part->file && form_is_evident(part->content))
+        return error_set(error, STATUS_INVALID,
+                         "the field \"%.60s\" holds several files; repeat it for each, as in "
+                         "-F '%.60s=@1.jpg' -F '%.60s=@2.jpg'",
+                         part->field, part->field, part->field);
     if (part->file || frame->frame.picture.encoding || !is_short_line(part->content))
         return STATUS_OK;
     int length = part->content.size < 100 ? (int)part->content.size : 100;
     const char *text = (const char *)part->content.data;
-    if (words_include("robot sequence replace time", part->field))
+    if (words_include("place label room", part->field))
+        return error_set(error, STATUS_INVALID,
+                         "every field of a form is a picture, and its name is the place, as in "
+                         "-F '%.*s=@frame.jpg'",
+                         length, text);
+    if (words_include("robot sequence replace time explain encoding width height", part->field))
         return error_set(error, STATUS_INVALID,
                          "every field of a form is a picture; give %s in the URL, as ?%s=%.*s",
                          part->field, part->field, length, text);

@@ -145,7 +145,8 @@ static Status check_dimension(Environment *environment, Bytes descriptor, int64_
         return STATUS_OK;
     if (*dimension)
         return error_set(error, STATUS_UNPROCESSABLE,
-                         "its vector has %" PRId64 " numbers, but those of %s have %" PRId64,
+                         "its vector has %" PRId64 " numbers, but those of %s have %" PRId64
+                         "; another length needs another environment",
                          length, environment->name, *dimension);
     *dimension = length;
     return store_set_dimension(environment->store, length, error);

@@ -105,8 +105,10 @@ void registry_reload(Service *service, const Environment *environment) {
 }
 
 static Status no_such_environment(const char *name, Error *error) {
-    return error_set(error, STATUS_NOT_FOUND,
-                     "there is no environment \"%s\"; check the name, or create it with PUT", name);
+    return error_set(
+        error, STATUS_NOT_FOUND,
+        "there is no environment \"%s\"; check the name, or create it with PUT or toposctl create",
+        name);
 }
 
 Status environment_find(Service *service, const char *name, Environment **out, Error *error) {

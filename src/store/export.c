@@ -11,6 +11,7 @@
 
 enum {
     FORMAT = 1,
+    LAST_FORMAT = 255, /* a higher number is damage, not a release */
     MAGIC_SIZE = sizeof MAGIC - 1,
     SUM_SIZE = 32,
     MAX_COLUMNS = 20,
@@ -145,18 +146,18 @@ static Status open_envelope(Bytes file, Reader *rows, Error *error) {
         return error_set(error, STATUS_UNSUPPORTED,
                          "this is not a Topos export; send the file that export gave, as it is");
     uint32_t format = READER_GET(rows, uint32_t);
-    if (format > FORMAT)
+    if (format > FORMAT && format <= LAST_FORMAT)
         return error_set(error, STATUS_UNSUPPORTED,
                          "the export is from a newer release (format %u, and this one reads up "
                          "to %d); upgrade toposd",
                          format, FORMAT);
     uint8_t digest[SUM_SIZE];
-    if (!format || rows->rest.size < SUM_SIZE ||
+    if (format != FORMAT || rows->rest.size < SUM_SIZE ||
         crypto_generichash(digest, SUM_SIZE, file.data, file.size - SUM_SIZE, NULL, 0) ||
         memcmp(digest, file.data + file.size - SUM_SIZE, SUM_SIZE) != 0)
         return error_set(error, STATUS_INVALID,
                          "the export is cut short or altered, for its checksum does not match; "
-                         "export it again");
+                         "export it again, and with curl send it with --data-binary, not -d");
     rows->rest.size -= SUM_SIZE;
     return STATUS_OK;
 }

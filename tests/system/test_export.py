@@ -78,6 +78,12 @@ def test_an_export_from_a_newer_release_says_so(taught):
     assert "newer release" in refusal["detail"]
 
 
+def test_an_export_that_went_through_curl_d_is_not_taken_for_a_newer_one(taught):
+    mangled = taught.get("/export").translate(None, b"\0\r\n")
+    refusal = Environment(taught.daemon, "new").post("/import", mangled, expect=400)
+    assert "--data-binary" in refusal["detail"]
+
+
 def test_a_damaged_file_with_a_good_checksum_is_refused_or_sound(daemon):
     lab, chance = daemon.create("lab", features="vector"), random.Random(2)
     frames = [{"place": f"p{i % 3}", "vector": [1, i % 3, i / 9]} for i in range(9)]

@@ -127,6 +127,12 @@ def test_only_the_first_batch_of_a_set_replaces_a_place(taught, monkeypatch):
     assert 1 not in kept and 2 in kept
 
 
+@pytest.mark.parametrize("frames", [("wc", "1.jpg"), {"kitchen": ["1.jpg"]}, ["1.jpg"]])
+def test_frames_that_are_not_in_pairs_are_named(lab, frames):
+    with pytest.raises(TypeError, match="pairs"):
+        connect(lab).teach(frames)
+
+
 def test_any_other_call_can_be_made(taught):
     lab = connect(taught)
     vector = next(lab.items("/vectors", place="office"))

@@ -58,6 +58,9 @@ def test_curl_gets_the_same_answer_however_it_sends(shared_taught, curl, argumen
     (["-F", "image=frame.jpg"], "/predict", "image=@frame.jpg"),
     (["-F", "office=frame.jpg"], "/batches", "office=@frame.jpg"),
     (["-F", "robot=minnie", "-F", "office=@frame.jpg"], "/batches", "?robot=minnie"),
+    (["-F", "place=office", "-F", "image=@frame.jpg"], "/batches", "office=@frame.jpg"),
+    (["-F", "office=@frame.jpg,frame.jpg"], "/batches", "several files"),
+    (["-F", "explain=true", "-F", "image=@frame.jpg"], "/predict", "?explain=true"),
     (["-d", "office=@frame.jpg"], "/batches", "-F"),
     (["-X", "PATCH", "-d", "review=true"], "", "JSON"),
 ])

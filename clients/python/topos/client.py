@@ -137,8 +137,7 @@ class Environment:
                 Request("POST", f"{self._path}/batches", params, body, headers, learns=True)))
             return self.wait(batch) if wait else batch
 
-        encoded = (encode_labelled(frame if isinstance(frame, Frame) else Frame(*frame),
-                                   self.client.channels) for frame in frames)
+        encoded = (encode_labelled(frame, self.client.channels) for frame in frames)
         batches: list[Batch] = []
         try:
             for batch in send_in_parts(encoded, PART_LESSONS, send):

@@ -131,7 +131,11 @@ def encode_frame(content: Content, **fields: Any) -> bytes:
                                    base64.b64encode(content.data))
 
 
-def encode_labelled(frame: Frame, channels: str | None) -> bytes:
+def encode_labelled(frame: Frame | tuple[str, Image], channels: str | None) -> bytes:
+    if isinstance(frame, (str, os.PathLike)):
+        raise TypeError(f"give a list of (place, image) pairs or of Frames; {frame!r} is neither")
+    if not isinstance(frame, Frame):
+        frame = Frame(*frame)
     return encode_frame(read_content(frame.image, channels), place=frame.place,
                         name=frame_name(frame), time=time_field(frame.time),
                         pose=pose_fields(frame.pose) or None)
