@@ -89,13 +89,13 @@ void client_sleep(double seconds) {
 
 static void append_escaped(Buffer *url, const char *text) {
     char *escaped = curl_easy_escape(NULL, text, 0);
-    output_append(url, "%s", escaped);
+    buffer_append_format(url, "%s", escaped);
     curl_free(escaped);
 }
 
 static char *make_url(const Client *client, const Call *call) {
     Buffer url = {0};
-    output_append(&url, "%s", client->url);
+    buffer_append_format(&url, "%s", client->url);
     for (const char *at = call->route; *at; at++)
         if (*at == '{') {
             append_escaped(&url, call->segments[at[1] - '0']);
@@ -107,7 +107,7 @@ static char *make_url(const Client *client, const Call *call) {
     json_t *value;
     json_object_foreach(call->query, key, value) {
         AUTO_FREE char *literal = json_is_string(value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
-        output_append(&url, "%s%s=", separator, key);
+        buffer_append_format(&url, "%s%s=", separator, key);
         append_escaped(&url, literal ? literal : json_string_value(value));
         separator = "&";
     }

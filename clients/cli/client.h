@@ -8,7 +8,6 @@
 #include <stdio.h>
 
 DEFINE_AUTO(json_t, json_decref);
-DEFINE_AUTO(FILE, fclose);
 
 typedef struct {
     const char *url;

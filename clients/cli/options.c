@@ -110,8 +110,5 @@ const Option options[OPTION_COUNT] = {
 };
 
 char *option_api_name(const char *name) {
-    char *copy = text_copy(name);
-    for (char *dash = copy; (dash = strchr(dash, '-'));)
-        *dash = '_';
-    return copy;
+    return text_swap(text_copy(name), '-', '_');
 }

@@ -3,33 +3,20 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
 
-/* The text that the calling function's own format and arguments give. */
-#define FORMATTED(format)                                 \
-    ({                                                    \
-        char *formatted;                                  \
-        va_list arguments;                                \
-        va_start(arguments, format);                      \
-        if (vasprintf(&formatted, format, arguments) < 0) \
-            abort();                                      \
-        va_end(arguments);                                \
-        formatted;                                        \
-    })
-
 void output_line(const char *format, ...) {
-    AUTO_FREE char *text = FORMATTED(format);
+    AUTO_FREE char *text = TEXT_FORMATTED(format);
     text_make_printable(text);
     puts(text);
 }
 
 void output_note(const char *format, ...) {
-    AUTO_FREE char *text = FORMATTED(format);
+    AUTO_FREE char *text = TEXT_FORMATTED(format);
     text_make_printable(text);
     fflush(stdout);
     fprintf(stderr, "%stoposctl: %s\n", isatty(STDERR_FILENO) ? CLEAR_LINE : "", text);
@@ -40,11 +27,6 @@ void output_json(const json_t *json, bool one_line) {
     /* Terminals obey some control characters that JSON lets through. */
     json_dumpf(json, stdout, flags | (isatty(STDOUT_FILENO) ? JSON_ENSURE_ASCII : 0));
     putchar('\n');
-}
-
-void output_append(Buffer *buffer, const char *format, ...) {
-    AUTO_FREE char *text = FORMATTED(format);
-    buffer_append(buffer, text, strlen(text));
 }
 
 void output_progress(const char *doing, size_t done, size_t total) {
@@ -60,7 +42,7 @@ void output_progress(const char *doing, size_t done, size_t total) {
 }
 
 void sheet_add(Sheet *sheet, const char *format, ...) {
-    char *text = FORMATTED(format);
+    char *text = TEXT_FORMATTED(format);
     text_make_printable(text);
     *APPEND(sheet->cells, sheet->count) = text;
 }
@@ -115,7 +97,7 @@ char *format_value(const json_t *value) {
     Buffer list = {0};
     for (size_t i = 0; i < json_array_size(value); i++) {
         AUTO_FREE char *item = format_value(json_array_get(value, i));
-        output_append(&list, "%s%s", i ? ", " : "", item);
+        buffer_append_format(&list, "%s%s", i ? ", " : "", item);
     }
     buffer_append(&list, "", 1);
     return (char *)list.data;

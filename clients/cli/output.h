@@ -12,8 +12,6 @@ void output_line(const char *format, ...) PRINTF(1);
 /* A line about the run, on standard error. */
 void output_note(const char *format, ...) PRINTF(1);
 void output_json(const json_t *json, bool one_line);
-/* Appends text without its NUL. */
-void output_append(Buffer *buffer, const char *format, ...) PRINTF(2);
 
 /* Draws a bar if standard error is a terminal, and removes it when all is done. */
 void output_progress(const char *doing, size_t done, size_t total);

@@ -55,16 +55,16 @@ static Status write_form(const Parcel *parcel, const Frames *frames, bool labell
     char boundary[2 * BOUNDARY_BYTES + 1];
     arc4random_buf(random, sizeof random);
     sodium_bin2hex(boundary, sizeof boundary, random, sizeof random);
-    output_append(type, "multipart/form-data; boundary=%s", boundary);
+    buffer_append_format(type, "multipart/form-data; boundary=%s", boundary);
     for (size_t i = 0; i < parcel->count; i++) {
         const Sample *sample = &parcel->frames[i]->sample;
-        output_append(
+        buffer_append_format(
             body, "--%s\r\nContent-Disposition: form-data; name=\"%s\"; filename=\"%s\"\r\n\r\n",
             boundary, labelled ? sample->place : "frame", sample->name);
         TRY(frames_append_bytes(frames, parcel->frames[i], body, error));
-        output_append(body, "\r\n");
+        buffer_append_format(body, "\r\n");
     }
-    output_append(body, "--%s--\r\n", boundary);
+    buffer_append_format(body, "--%s--\r\n", boundary);
     return STATUS_OK;
 }
 
@@ -83,20 +83,20 @@ static char *describe(const Sample *sample, bool labelled) {
 /* The pictures go straight into the body: jansson would copy and scan them twice more. */
 static Status write_json(const Parcel *parcel, const Frames *frames, bool labelled, Buffer *type,
                          Buffer *body, Error *error) {
-    output_append(type, "application/json");
-    output_append(body, "{\"frames\":[");
+    buffer_append_format(type, "application/json");
+    buffer_append_format(body, "{\"frames\":[");
     for (size_t i = 0; i < parcel->count; i++) {
         AUTO_BUFFER image = {0};
         TRY(frames_append_bytes(frames, parcel->frames[i], &image, error));
         AUTO_FREE char *members = describe(&parcel->frames[i]->sample, labelled);
-        output_append(body, "%s{%s,\"image\":\"", i ? "," : "", members);
+        buffer_append_format(body, "%s{%s,\"image\":\"", i ? "," : "", members);
         size_t size = sodium_base64_encoded_len(image.size, sodium_base64_VARIANT_ORIGINAL);
         sodium_bin2base64(buffer_extend(body, size), size, image.data, image.size,
                           sodium_base64_VARIANT_ORIGINAL);
         body->size--; /* its NUL */
-        output_append(body, "\"}");
+        buffer_append_format(body, "\"}");
     }
-    output_append(body, "]}");
+    buffer_append_format(body, "]}");
     return STATUS_OK;
 }
 

@@ -9,12 +9,6 @@ enum {
     WIDEST_MATRIX = 12 /* places; beyond that, confusions are listed */
 };
 
-static bool same_place(const char *a, const char *b) {
-    AUTO_FREE char *folded_a = text_fold(a);
-    AUTO_FREE char *folded_b = text_fold(b);
-    return text_equal(folded_a, folded_b);
-}
-
 static void count_outcome(json_t *totals, bool right, bool answered) {
     member_add(totals, "frames", 1);
     member_add(totals, "right", right);
@@ -45,7 +39,7 @@ static json_t *score(const Frames *frames, const json_t *predictions) {
         const json_t *best = json_array_get(json_object_get(prediction, "candidates"), 0);
         const char *guess = json_string_value(json_object_get(best, "place"));
         json_t *place = places_entry(places, frames->frames[i].sample.place);
-        bool right = guess && same_place(guess, member_text(place, "name"));
+        bool right = guess && text_same_name(guess, member_text(place, "name"));
         bool answered = json_is_string(json_object_get(prediction, "place"));
         count_outcome(report, right, answered);
         count_outcome(place, right, answered);
@@ -81,12 +75,12 @@ static json_t *list_columns(const json_t *places, const json_t *confusions) {
 }
 
 static long long count_guesses(const json_t *place, const char *guess, const json_t *confusions) {
-    if (same_place(member_text(place, "name"), guess))
+    if (text_same_name(member_text(place, "name"), guess))
         return member_integer(place, "right");
     for (size_t i = 0; i < json_array_size(confusions); i++) {
         const json_t *pair = json_array_get(confusions, i);
         if (text_equal(member_text(pair, "taught"), member_text(place, "name")) &&
-            same_place(member_text(pair, "guessed"), guess))
+            text_same_name(member_text(pair, "guessed"), guess))
             return member_integer(pair, "count");
     }
     return 0;

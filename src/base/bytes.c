@@ -7,7 +7,26 @@
 #include <stdio.h>
 #include <string.h>
 
-DEFINE_AUTO(FILE, fclose);
+Bytes bytes_skip(Bytes bytes, size_t count) {
+    return count ? (Bytes){bytes.data + count, bytes.size - count} : bytes;
+}
+
+bool bytes_begin_with(Bytes bytes, const char *text) {
+    return bytes.size >= strlen(text) && !memcmp(bytes.data, text, strlen(text));
+}
+
+Bytes bytes_without_mark(Bytes text) {
+    return bytes_skip(text, bytes_begin_with(text, "\xef\xbb\xbf") ? 3 : 0);
+}
+
+Bytes bytes_take_line(Bytes *rest) {
+    Bytes line = {rest->data, 0};
+    while (line.size < rest->size && line.data[line.size] != '\n' && line.data[line.size] != '\r')
+        line.size++;
+    *rest = bytes_skip(*rest, line.size);
+    *rest = bytes_skip(*rest, bytes_begin_with(*rest, "\r\n") ? 2 : rest->size > 0);
+    return line;
+}
 
 void buffer_clear(Buffer *buffer) {
     free(buffer->data);
@@ -30,6 +49,11 @@ void *buffer_extend(Buffer *buffer, size_t size) {
 void buffer_append(Buffer *buffer, const void *data, size_t size) {
     if (size)
         memcpy(buffer_extend(buffer, size), data, size);
+}
+
+void buffer_append_format(Buffer *buffer, const char *format, ...) {
+    AUTO_FREE char *text = TEXT_FORMATTED(format);
+    buffer_append(buffer, text, strlen(text));
 }
 
 void buffer_append_text(Buffer *buffer, const char *text) {
@@ -56,32 +80,26 @@ Status buffer_append_file(Buffer *buffer, const char *path, size_t limit, Error 
     return error_set(error, status, "cannot read %s: %s", path, strerror(errno));
 }
 
-static const uint8_t *reader_take(Reader *reader, size_t count, size_t size) {
-    if (reader->failed || (size && count > reader->rest.size / size)) {
-        reader->failed = true;
+const uint8_t *reader_take(Reader *reader, size_t size) {
+    reader->failed |= size > reader->rest.size;
+    if (reader->failed)
         return NULL;
-    }
     const uint8_t *data = reader->rest.data;
-    reader->rest = (Bytes){data + count * size, reader->rest.size - count * size};
+    reader->rest = bytes_skip(reader->rest, size);
     return data;
 }
 
 void reader_copy(Reader *reader, void *out, size_t size) {
-    const uint8_t *data = reader_take(reader, size, 1);
+    const uint8_t *data = reader_take(reader, size);
     if (data)
         memcpy(out, data, size);
     else
         memset(out, 0, size);
 }
 
-void *reader_array(Reader *reader, size_t count, size_t size) {
-    const uint8_t *data = reader_take(reader, count, size);
-    return data ? memory_copy(data, count, size) : NULL;
-}
-
 const char *reader_text(Reader *reader) {
     uint32_t size = READER_GET(reader, uint32_t);
-    const char *text = size ? (const char *)reader_take(reader, size, 1) : NULL;
+    const char *text = size ? (const char *)reader_take(reader, size) : NULL;
     if (text && (text[size - 1] || !text_is_utf8(text, size - 1)))
         reader->failed = true;
     return reader->failed ? NULL : text;

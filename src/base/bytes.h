@@ -15,6 +15,14 @@ typedef struct {
     size_t size;
 } Bytes;
 
+/* All but the first `count`, of which there must be so many. */
+Bytes bytes_skip(Bytes bytes, size_t count);
+bool bytes_begin_with(Bytes bytes, const char *text);
+/* Without UTF-8's byte order mark. */
+Bytes bytes_without_mark(Bytes text);
+/* Takes a line that ends in LF, CR or CRLF from `rest`, and gives it without that ending. */
+Bytes bytes_take_line(Bytes *rest);
+
 /* Owned bytes that grow. Zeroed, it is empty. */
 typedef struct {
     uint8_t *data;
@@ -29,6 +37,9 @@ Bytes buffer_bytes(const Buffer *buffer);
 /* Adds `size` bytes that the caller must fill, and returns them. */
 void *buffer_extend(Buffer *buffer, size_t size);
 void buffer_append(Buffer *buffer, const void *data, size_t size);
+/* Appends text without its NUL. */
+void buffer_append_format(Buffer *buffer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 /* Appends a text, which may be NULL, for reader_text(). */
 void buffer_append_text(Buffer *buffer, const char *text);
 /* Appends a whole file. Fails, naming it, if it cannot be read or has more than `limit` bytes. */
@@ -41,9 +52,9 @@ typedef struct {
     bool failed;
 } Reader;
 
+/* The next `size` bytes, within the record, or NULL. */
+const uint8_t *reader_take(Reader *reader, size_t size);
 void reader_copy(Reader *reader, void *out, size_t size);
-/* A copy of the next `count` items, for the caller to free. NULL if there are not so many. */
-void *reader_array(Reader *reader, size_t count, size_t size);
 /* Valid UTF-8 within the record, or NULL. */
 const char *reader_text(Reader *reader);
 

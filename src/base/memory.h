@@ -8,6 +8,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Zeroed memory for `count` items. Never NULL, even for none. */
@@ -42,6 +43,8 @@ void memory_release(void *address_of_pointer);
     }                                                                                 \
     struct auto_release_##Type
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+DEFINE_AUTO(FILE, fclose);
 
 /* Gives up an AUTO pointer to a new owner. */
 #define TAKE(pointer)                          \

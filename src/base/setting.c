@@ -119,3 +119,12 @@ char *setting_format(const Setting *row, const void *target) {
     }
     }
 }
+
+const Setting *settings_differ(const Setting *table, const void *a, const void *b) {
+    for (const Setting *row = table; row->name; row++) {
+        AUTO_FREE char *first = setting_format(row, a), *second = setting_format(row, b);
+        if (!text_equal(first, second))
+            return row;
+    }
+    return NULL;
+}

@@ -41,3 +41,6 @@ Status setting_parse(const Setting *row, void *target, const char *text, Error *
 
 /* Text that setting_parse() reads as the field's exact value. The caller frees it. */
 char *setting_format(const Setting *row, const void *target);
+
+/* The first row of `table` in which the two differ, or NULL. */
+const Setting *settings_differ(const Setting *table, const void *a, const void *b);

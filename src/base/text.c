@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -24,13 +23,20 @@ char *text_copy(const char *text) {
     return text ? memory_copy(text, strlen(text) + 1, 1) : NULL;
 }
 
-char *text_format(const char *format, ...) {
+char *text_vformat(const char *format, va_list arguments) {
     char *text;
-    va_list arguments;
-    va_start(arguments, format);
     if (vasprintf(&text, format, arguments) < 0)
         abort();
-    va_end(arguments);
+    return text;
+}
+
+char *text_format(const char *format, ...) {
+    return TEXT_FORMATTED(format);
+}
+
+char *text_swap(char *text, char from, char to) {
+    for (char *at = text; (at = strchr(at, from));)
+        *at++ = to;
     return text;
 }
 
@@ -86,6 +92,11 @@ char *text_fold(const char *text) {
     utf8proc_map((const uint8_t *)trimmed, 0, &folded,
                  UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
     return folded ? (char *)folded : TAKE(trimmed);
+}
+
+bool text_same_name(const char *a, const char *b) {
+    AUTO_FREE char *first = text_fold(a), *second = text_fold(b);
+    return !strcmp(first, second);
 }
 
 bool text_to_number(const char *text, double *out) {

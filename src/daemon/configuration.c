@@ -74,8 +74,7 @@ static char *bare_value(const char *value) {
 }
 
 static char *resolve_path(const char *config_path, char *path) {
-    for (char *slash = path; (slash = strchr(slash, '\\'));)
-        *slash = '/';
+    text_swap(path, '\\', '/');
     const char *end = *path && *path != '/' ? strrchr(config_path, '/') : NULL;
     return text_format("%.*s%s", end ? (int)(end + 1 - config_path) : 0, config_path, path);
 }
@@ -121,7 +120,7 @@ static int on_setting(void *context, const char *section, const char *name, cons
 static bool is_title(const char *line) {
     size_t offset;
     AUTO_FREE char *word = text_format("%.*s", (int)strcspn(line, " \t:;,"), line);
-    const char *second = strpbrk(line, " 	");
+    const char *second = strpbrk(line, " \t");
     bool name_and_value = second && !strchr(second + 1, ' ') && strpbrk(second, "0123456789/");
     return !strpbrk(line, "=[") && !strchr(word, '_') && !find(word, &offset) && !name_and_value;
 }
@@ -151,15 +150,10 @@ Status configuration_read(Configuration *configuration, Bytes text, const char *
                           Error *error) {
     Reading reading = {configuration, .path = path};
     Status status = STATUS_OK;
-    size_t start = text.size >= 3 && !memcmp(text.data, "\xef\xbb\xbf", 3) ? 3 : 0;
-    for (int number = 1; start < text.size && !status; number++) {
-        size_t end = start;
-        while (end < text.size && text.data[end] != '\n' && text.data[end] != '\r')
-            end++;
-        if (read_line(&reading, (Bytes){text.data + start, end - start}, error))
+    text = bytes_without_mark(text);
+    for (int number = 1; text.size && !status; number++)
+        if (read_line(&reading, bytes_take_line(&text), error))
             status = error_prefix(error, "%s, line %d", path, number);
-        start = end + 1 + (end + 1 < text.size && !memcmp(text.data + end, "\r\n", 2));
-    }
     free(reading.seen);
     return status;
 }
@@ -177,9 +171,7 @@ void configuration_print(const Configuration *configuration, FILE *out) {
 void configuration_print_help(FILE *out) {
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Setting *row = tables[i].rows; row->name; row++) {
-            AUTO_FREE char *option = text_copy(row->name);
-            for (char *dash = option; (dash = strchr(dash, '_'));)
-                *dash = '-';
+            AUTO_FREE char *option = text_swap(text_copy(row->name), '_', '-');
             fprintf(out, "  --%-20s %s", option, row->help);
             fprintf(out, *row->initial ? " (%s)\n" : "%s\n", row->initial);
         }

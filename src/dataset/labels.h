@@ -34,7 +34,6 @@ Pose track_pose(const Track *track, Time time);
 typedef struct Rooms Rooms;
 
 Status rooms_read(const char *path, Rooms **out, Error *error);
-Status rooms_parse(Bytes json, Rooms **out, Error *error);
 void rooms_free(Rooms *rooms);
 DEFINE_AUTO(Rooms, rooms_free);
 /* The place whose polygon holds the point. NULL if none does, or if a polygon of another place is

@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 #include <libgen.h>
-#include <string.h>
 
 enum {
     COLUMN_FILE,
@@ -21,9 +20,7 @@ typedef struct {
 
 static Status add_row(void *context, const Row *row, Error *error) {
     Manifest *manifest = context;
-    AUTO_FREE char *name = text_copy(row->cells[COLUMN_FILE]);
-    for (char *backslash = name; (backslash = strchr(backslash, '\\'));)
-        *backslash = '/';
+    AUTO_FREE char *name = text_swap(text_copy(row->cells[COLUMN_FILE]), '\\', '/');
     const char *place = *row->cells[COLUMN_PLACE] ? row->cells[COLUMN_PLACE] : NULL;
     TRY(dataset_add(manifest->dataset, manifest->folder, name, place, error));
     Sample *sample = &manifest->dataset->samples[manifest->dataset->count - 1];

@@ -45,7 +45,7 @@ static Status read_room(json_t *json, Room *room, Error *error) {
     return STATUS_OK;
 }
 
-Status rooms_parse(Bytes json, Rooms **out, Error *error) {
+static Status rooms_parse(Bytes json, Rooms **out, Error *error) {
     json_error_t failure;
     AUTO(json_t) *plan =
         json_loadb((const char *)json.data, json.size, JSON_REJECT_DUPLICATES, &failure);

@@ -55,13 +55,6 @@ static void end_record(int terminator, void *context) {
     grid->open = (Record){.first = grid->cell_count, .line = grid->line + 1};
 }
 
-static size_t line_length(const uint8_t *text, size_t size) {
-    size_t length = 0;
-    while (length < size && text[length] != '\n' && text[length] != '\r')
-        length++;
-    return length;
-}
-
 /* Lines are fed one at a time, so that records know theirs. If the grid's open record does not
  * start after the last line, a quote was never closed. */
 static Grid *grid_split(Bytes text, char delimiter) {
@@ -70,13 +63,11 @@ static Grid *grid_split(Bytes text, char delimiter) {
     struct csv_parser parser;
     csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL);
     csv_set_delim(&parser, delimiter);
-    for (size_t at = 0; at < text.size; at++) {
-        size_t length = line_length(text.data + at, text.size - at);
+    while (text.size) {
+        Bytes line = bytes_take_line(&text);
         grid->line++;
-        csv_parse(&parser, text.data + at, length, end_cell, end_record, grid);
+        csv_parse(&parser, line.data, line.size, end_cell, end_record, grid);
         csv_parse(&parser, "\n", 1, end_cell, end_record, grid);
-        at += length;
-        at += at + 1 < text.size && !memcmp(text.data + at, "\r\n", 2);
     }
     csv_free(&parser);
     return grid;
@@ -167,17 +158,15 @@ static Status visit_rows(const Grid *grid, const Record *header, bool semicolons
 static Status refuse_header(const Column *columns, Error *error) {
     AUTO_BUFFER names = {0};
     for (const Column *column = columns; column->name; column++)
-        if (column->required) {
-            buffer_append(&names, ",", names.size > 0);
-            buffer_append(&names, column->name, strlen(column->name));
-        }
+        if (column->required)
+            buffer_append_format(&names, "%s%s", names.size ? "," : "", column->name);
     return error_set(error, STATUS_INVALID,
                      "no header names the columns; it needs a line such as \"%.*s\"",
                      (int)names.size, (const char *)names.data);
 }
 
-Status table_parse(Bytes text, const Column *columns, RowVisitor *visit, void *context,
-                   Error *error) {
+static Status table_parse(Bytes text, const Column *columns, RowVisitor *visit, void *context,
+                          Error *error) {
     for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
         AUTO(Grid) *grid = grid_split(text, *delimiter);
         for (size_t r = 0; r < grid->record_count; r++)
@@ -194,8 +183,8 @@ Status table_load_text(const char *path, Buffer *out, Error *error) {
         return error_set(error, STATUS_INVALID,
                          "%s is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as CSV UTF-8)",
                          path);
-    if (out->size >= 3 && !memcmp(out->data, "\xEF\xBB\xBF", 3))
-        memmove(out->data, out->data + 3, out->size -= 3);
+    Bytes text = bytes_without_mark(buffer_bytes(out));
+    memmove(out->data, text.data, out->size = text.size);
     buffer_append(out, "", 1);
     out->size--;
     return STATUS_OK;
@@ -210,7 +199,7 @@ Status table_read(const char *path, const Column *columns, RowVisitor *visit, vo
     return STATUS_OK;
 }
 
-Status row_number(const Row *row, size_t column, double *out, Error *error) {
+static Status row_number(const Row *row, size_t column, double *out, Error *error) {
     const char *name = row->columns[column].name, *cell = row->cells[column];
     if (!row->decimal_commas && is_grouped(cell))
         return error_set(error, STATUS_INVALID,

@@ -21,11 +21,8 @@ typedef struct {
 
 typedef Status RowVisitor(void *context, const Row *row, Error *error);
 
-/* Calls `visit` for each row that is not empty. A failure names the line. A table without rows
- * is refused. */
-Status table_parse(Bytes text, const Column *columns, RowVisitor *visit, void *context,
-                   Error *error);
-/* The same for a file, which a failure also names. */
+/* Calls `visit` for each row that is not empty. A failure names the file and the line. A table
+ * without rows is refused. */
 Status table_read(const char *path, const Column *columns, RowVisitor *visit, void *context,
                   Error *error);
 
@@ -33,7 +30,6 @@ Status table_read(const char *path, const Column *columns, RowVisitor *visit, vo
  * counted. Fails, naming the file, if it is not UTF-8. */
 Status table_load_text(const char *path, Buffer *out, Error *error);
 
-Status row_number(const Row *row, size_t column, double *out, Error *error);
 /* Reads seconds, minutes:seconds, hours:minutes:seconds or RFC 3339; TIME_NONE if empty. */
 Status row_time(const Row *row, size_t column, Time *out, Error *error);
 /* Reads x, y and theta from three columns in a row. Theta may be empty, or all three may. */

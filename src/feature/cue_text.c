@@ -38,10 +38,8 @@ static Status parse_value(const Setting *row, void *target, const char *text, Er
 
 static Status refuse_name(const char *name, Error *error) {
     AUTO_BUFFER names = {0};
-    for (const CueKind *const *kind = kinds; *kind; kind++) {
-        buffer_append(&names, ", ", 2);
-        buffer_append(&names, (*kind)->name, strlen((*kind)->name));
-    }
+    for (const CueKind *const *kind = kinds; *kind; kind++)
+        buffer_append_format(&names, ", %s", (*kind)->name);
     BUFFER_PUT(&names, char, '\0');
     return error_set(
         error, STATUS_INVALID,
@@ -134,30 +132,22 @@ Status cue_parse(const char *text, Cue *out, Error *error) {
     return STATUS_OK;
 }
 
-static void put(Buffer *out, const char *text) {
-    buffer_append(out, text, strlen(text));
-}
-
 static void format_call(const char *name, const Setting *table, const void *target, bool named,
                         Buffer *out) {
-    put(out, name);
+    buffer_append_format(out, "%s(", name);
     for (const Setting *row = table; row->name; row++) {
         AUTO_FREE char *value = setting_format(row, target);
-        put(out, row == table ? "(" : ",");
-        if (named) {
-            put(out, row->name);
-            put(out, "=");
-        }
-        put(out, value);
+        buffer_append_format(out, "%s%s%s%s", row == table ? "" : ",", named ? row->name : "",
+                             named ? "=" : "", value);
     }
-    put(out, ")");
+    buffer_append_format(out, ")");
 }
 
 void cue_format(const Cue *cue, Buffer *out) {
     if (cue->kind->parameters)
         format_call(cue->kind->name, cue->kind->parameters, cue, true, out);
     for (int i = 0; i < cue->term_count; i++) {
-        put(out, i ? "+" : "");
+        buffer_append_format(out, "%s", i ? "+" : "");
         format_call(term_names[cue->terms[i].derivative], term_parameters, &cue->terms[i], false,
                     out);
     }

@@ -30,16 +30,8 @@ void document_clear(Document *document) {
     *document = (Document){0};
 }
 
-static bool has_prefix(Bytes bytes, const char *prefix) {
-    return bytes.size >= strlen(prefix) && !memcmp(bytes.data, prefix, strlen(prefix));
-}
-
-static Bytes without_mark(Bytes body) {
-    return has_prefix(body, "\xef\xbb\xbf") ? (Bytes){body.data + 3, body.size - 3} : body;
-}
-
 static bool is_utf16(Bytes body) {
-    return has_prefix(body, "\xff\xfe") || has_prefix(body, "\xfe\xff");
+    return bytes_begin_with(body, "\xff\xfe") || bytes_begin_with(body, "\xfe\xff");
 }
 
 static size_t skip_space(Bytes text, size_t at) {
@@ -49,7 +41,7 @@ static size_t skip_space(Bytes text, size_t at) {
 }
 
 bool document_is_evident(Bytes body) {
-    Bytes text = without_mark(body);
+    Bytes text = bytes_without_mark(body);
     size_t at = skip_space(text, 0);
     return is_utf16(body) || (at < text.size && (text.data[at] == '{' || text.data[at] == '['));
 }
@@ -69,7 +61,7 @@ static size_t string_end(Bytes text, size_t start) {
 
 /* If the string at `key` is the key of a picture that needs no unescaping, gives its content. */
 static bool find_picture(Bytes text, size_t key, Bytes *out) {
-    if (!has_prefix((Bytes){text.data + key, text.size - key}, PICTURE_KEY))
+    if (!bytes_begin_with(bytes_skip(text, key), PICTURE_KEY))
         return false;
     size_t colon = skip_space(text, key + strlen(PICTURE_KEY));
     if (colon == text.size || text.data[colon] != ':')
@@ -148,7 +140,7 @@ Status document_parse(Document *document, Bytes body, Ticket *ticket, Error *err
         return error_set(error, STATUS_INVALID,
                          "the body must be a JSON object, such as {\"name\": \"value\"}; for curl "
                          "to send a file, put @ before its name");
-    Bytes text = without_mark(body);
+    Bytes text = bytes_without_mark(body);
     size_t cost;
     TRY(survey(document, text, &cost, error));
     TRY(ticket_reserve(ticket, RESOURCE_MEMORY, cost, error));
@@ -178,7 +170,8 @@ Bytes document_picture(Document *document, const char *value) {
         text = document->pictures[index];
         document->pictures[index].size = 0;
     }
-    const uint8_t *comma = has_prefix(text, "data:") ? memchr(text.data, ',', text.size) : NULL;
+    const uint8_t *comma =
+        bytes_begin_with(text, "data:") ? memchr(text.data, ',', text.size) : NULL;
     if (comma)
         text = (Bytes){comma + 1, text.data + text.size - comma - 1};
     while (text.size && (text.data[text.size - 1] == '=' || isspace(text.data[text.size - 1])))

@@ -19,10 +19,6 @@ void form_clear(Form *form) {
     *form = (Form){0};
 }
 
-static Bytes skip(Bytes bytes, size_t count) {
-    return (Bytes){bytes.data + count, bytes.size - count};
-}
-
 static bool begins(Bytes bytes, const char *word) {
     size_t size = strlen(word);
     return bytes.size >= size && !strncasecmp((const char *)bytes.data, word, size);
@@ -36,7 +32,7 @@ static bool take_line(Bytes *rest, size_t limit, Bytes *line) {
         return false;
     size_t size = end - rest->data;
     *line = (Bytes){rest->data, size - (size && end[-1] == '\r')};
-    *rest = skip(*rest, size + 1);
+    *rest = bytes_skip(*rest, size + 1);
     return true;
 }
 
@@ -118,7 +114,7 @@ static bool take_boundary_end(Bytes *rest, bool *last) {
             return false;
     if (at == rest->size && !closing)
         return false;
-    *rest = skip(*rest, at + (at < rest->size));
+    *rest = bytes_skip(*rest, at + (at < rest->size));
     *last = closing;
     return true;
 }
@@ -132,7 +128,7 @@ static bool take_section(Bytes *rest, const char *boundary, Bytes *section, bool
         const uint8_t *found = memmem(after.data, after.size, boundary, size);
         if (!found)
             break;
-        after = skip(after, found - after.data + size);
+        after = bytes_skip(after, found - after.data + size);
         if ((found == rest->data || found[-1] == '\n') && take_boundary_end(&after, last)) {
             *section = (Bytes){rest->data, found - rest->data};
             *rest = after;

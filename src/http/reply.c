@@ -5,7 +5,6 @@
 
 #include <microhttpd.h>
 #include <sodium.h>
-#include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,17 +26,6 @@ void buffer_append_json(Buffer *buffer, json_t *value) {
     json_dump_callback(value ? value : json_null(), append_piece, buffer,
                        JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     json_decref(value);
-}
-
-void buffer_append_format(Buffer *buffer, const char *format, ...) {
-    AUTO_FREE char *text = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        abort();
-    buffer_append(buffer, text, length);
 }
 
 void reply_clear(Reply *reply) {

@@ -61,5 +61,3 @@ void reply_wrong_method(Reply *reply, const Error *error, const char *allowed);
 
 /* Appends compact JSON, and takes over the value. */
 void buffer_append_json(Buffer *buffer, json_t *value);
-void buffer_append_format(Buffer *buffer, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));

@@ -49,8 +49,7 @@ enum {
 };
 
 static bool has_at(Bytes file, size_t offset, const char *text) {
-    size_t size = strlen(text);
-    return file.size >= offset + size && !memcmp(file.data + offset, text, size);
+    return file.size >= offset && bytes_begin_with(bytes_skip(file, offset), text);
 }
 
 static bool is_one_line(Bytes file) {

@@ -83,16 +83,6 @@ static Status retrain(Step *step, bool refit, Distances *distances, Timings *tim
     return method_train(step, timings, error);
 }
 
-static bool same_settings(const LearnSettings *a, const LearnSettings *b) {
-    for (const Setting *row = learn_settings; row->name; row++) {
-        AUTO_FREE char *first = setting_format(row, a);
-        AUTO_FREE char *second = setting_format(row, b);
-        if (strcmp(first, second) != 0)
-            return false;
-    }
-    return true;
-}
-
 Status edit_apply(Model *parent, const Operation *operation, Distances *distances, Pool *pool,
                   Model **out, Timings *timings, Error *error) {
     if (!operation->settings && !operation->rename_count && !operation->move_count) {
@@ -104,7 +94,7 @@ Status edit_apply(Model *parent, const Operation *operation, Distances *distance
     const LearnSettings *old = &parent->view.settings;
     const LearnSettings *new = operation->settings ? operation->settings : old;
     step.model->view.settings = *new;
-    bool changed = !same_settings(old, new);
+    bool changed = settings_differ(learn_settings, old, new);
     for (size_t i = 0; i < operation->rename_count; i++)
         changed |= rename_place(&step, &operation->renames[i]);
     TRY(apply_moves(&step, operation, error));

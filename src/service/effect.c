@@ -28,7 +28,7 @@ static Status record_guesses(Batch *batch, const Outcome *outcome, const Model *
         const Confusion *guess = &outcome->confusions[i];
         PlaceTally *place = tallies_row(&tallies, guess->taught);
         batch->judged += guess->count;
-        if (place && names_are_one_place(guess->taught, guess->guessed)) {
+        if (place && text_same_name(guess->taught, guess->guessed)) {
             place->right += guess->count;
             batch->right += guess->count;
         } else {

@@ -51,7 +51,7 @@ static Status foresee_place(Outlook *outlook, Error *error) {
     touch_matching(outlook, &match);
     if (!to)
         DESCRIBE(outlook, "deletes the place \"%s\"", from);
-    else if (model_find_place(outlook->current->model, to) < 0 || names_are_one_place(from, to))
+    else if (model_find_place(outlook->current->model, to) < 0 || text_same_name(from, to))
         DESCRIBE(outlook, "renames \"%s\" to \"%s\"", from, to);
     else
         DESCRIBE(outlook, "merges \"%s\" into \"%s\"", from, to);

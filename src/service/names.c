@@ -31,11 +31,6 @@ Status name_check_environment(const char *name, Error *error) {
     return STATUS_OK;
 }
 
-bool names_are_one_place(const char *a, const char *b) {
-    AUTO_FREE char *first = text_fold(a), *second = text_fold(b);
-    return text_equal(first, second);
-}
-
 PlaceTally *tallies_row(Tallies *tallies, const char *place) {
     AUTO_FREE char *folded = text_fold(place);
     for (size_t i = 0; i < tallies->count; i++)

@@ -9,8 +9,6 @@ Status name_check(const char *what, const char *text, size_t limit, Error *error
 Status name_check_place(const char *place, Error *error);
 Status name_check_environment(const char *name, Error *error);
 
-bool names_are_one_place(const char *a, const char *b);
-
 /* Gathers PlaceTally rows, one for each place in any spelling. Start with the first two fields. */
 typedef struct {
     const Model *model; /* whose spellings are used, for the places that it knows */

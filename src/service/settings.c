@@ -45,15 +45,6 @@ Status settings_assign(Settings *settings, const Assignment *assignments, size_t
     return STATUS_OK;
 }
 
-const Setting *settings_differ(const Setting *table, const void *a, const void *b) {
-    for (const Setting *row = table; row->name; row++) {
-        AUTO_FREE char *first = setting_format(row, a), *second = setting_format(row, b);
-        if (!text_equal(first, second))
-            return row;
-    }
-    return NULL;
-}
-
 static Settings settings_of(Environment *environment) {
     LOCK(&environment->lock);
     return (Settings){environment->options, environment->snapshot->view->settings};

@@ -12,9 +12,6 @@ typedef struct {
 Status settings_assign(Settings *settings, const Assignment *assignments, size_t count,
                        Error *error);
 
-/* The first row of `table` in which the two differ, or NULL. */
-const Setting *settings_differ(const Setting *table, const void *a, const void *b);
-
 /* Succeeds if the assignments would change nothing, and fails as a conflict otherwise. */
 Status settings_confirm(Environment *environment, const Assignment *assignments, size_t count,
                         Error *error);

@@ -1,6 +1,7 @@
 /* Teaching whole batches. */
 #include "service/teach.h"
 
+#include "base/text.h"
 #include "service/history.h"
 #include "service/housekeeping.h"
 #include "service/intake.h"
@@ -22,7 +23,7 @@ static Status check_replacement(const char *place, const Batch *batch, const Mod
                                 Error *error) {
     TRY(name_check_place(place, error));
     for (size_t i = 0; i < batch->place_count; i++)
-        if (names_are_one_place(batch->places[i].name, place))
+        if (text_same_name(batch->places[i].name, place))
             return STATUS_OK;
     if (model_find_place(model, place) < 0)
         return error_set(error, STATUS_NOT_FOUND, "there is no place \"%s\" to replace", place);

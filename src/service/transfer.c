@@ -8,8 +8,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-DEFINE_AUTO(FILE, fclose);
-
 /* A file is made whole before it is sent, so that a slow client holds up no store. */
 static Status open_spool(Service *service, FILE **out, Error *error) {
     int descriptor;

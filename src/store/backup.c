@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-DEFINE_AUTO(FILE, fclose);
-
 enum {
     BLOCK = 512
 };

@@ -305,10 +305,6 @@ Status query_finish(Query *query, Error *error) {
     return query->error.status;
 }
 
-int query_columns(Query *query) {
-    return sqlite3_column_count(query->statement);
-}
-
 Value query_value(Query *query, int column) {
     switch (sqlite3_column_type(query->statement, column)) {
     case SQLITE_INTEGER:

@@ -65,7 +65,6 @@ bool query_next(Query *query);
 Status query_finish(Query *query, Error *error);
 void query_clear(Query *query);
 
-int query_columns(Query *query);
 Value query_value(Query *query, int column);
 bool query_is_null(Query *query, int column);
 int64_t query_int(Query *query, int column);

@@ -91,13 +91,9 @@ Status export_write(Database *store, bool history, FILE *file, Error *error) {
 }
 
 static Value decode_blob(Reader *reader) {
-    Bytes blob = {.size = READER_GET(reader, uint32_t)};
-    blob.data = reader->rest.data;
-    reader->failed |= blob.size > reader->rest.size;
-    if (reader->failed)
-        return SQL_NULL;
-    reader->rest = (Bytes){blob.data + blob.size, reader->rest.size - blob.size};
-    return sql_blob(blob);
+    size_t size = READER_GET(reader, uint32_t);
+    const uint8_t *data = reader_take(reader, size);
+    return data ? sql_blob((Bytes){data, size}) : SQL_NULL;
 }
 
 static Value decode_value(Reader *reader) {
