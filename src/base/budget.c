@@ -1,6 +1,7 @@
 #include "base/budget.h"
 
 #include "base/clock.h"
+#include "base/lock.h"
 
 #include <math.h>
 
@@ -24,13 +25,12 @@ Status claim_take(Claim *claim, size_t bytes, Error *error) {
                          (bytes >> 20) + 1, budget->setting, budget->size >> 20);
     claim_return(claim); /* one that waited while it held some could wait for ever */
     struct timespec deadline = deadline_after(fmin(claim->patience, LONGEST_WAIT));
-    pthread_mutex_lock(&budget->lock);
+    LOCK(&budget->lock);
     while (budget->taken + bytes > budget->size &&
            !pthread_cond_clockwait(&budget->returned, &budget->lock, CLOCK_MONOTONIC, &deadline))
         ;
     claim->bytes = budget->taken + bytes <= budget->size ? bytes : 0;
     budget->taken += claim->bytes;
-    pthread_mutex_unlock(&budget->lock);
     if (claim->bytes < bytes)
         return error_set(error, STATUS_UNAVAILABLE,
                          "other work has used up the server's %s; try again shortly",
@@ -42,9 +42,8 @@ void claim_return(Claim *claim) {
     if (!claim->bytes)
         return;
     Budget *budget = claim->budget;
-    pthread_mutex_lock(&budget->lock);
+    LOCK(&budget->lock);
     budget->taken -= claim->bytes;
     pthread_cond_broadcast(&budget->returned);
-    pthread_mutex_unlock(&budget->lock);
     claim->bytes = 0;
 }

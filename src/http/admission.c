@@ -1,9 +1,8 @@
 #include "http/admission.h"
 
+#include "base/lock.h"
 #include "base/memory.h"
 #include "base/text.h"
-
-#include <pthread.h>
 
 /* Requests up to this size, which are mostly predictions, may use the last eighth of the memory
  * and are outside the shares, so that uploads cannot shut them out. */
@@ -56,14 +55,11 @@ static Status check_request_shares(const Admission *admission, const Ticket *tic
 }
 
 Status admission_enter(Admission *admission, Ticket *ticket, Error *error) {
-    pthread_mutex_lock(&admission->lock);
-    Status status = check_request_shares(admission, ticket, error);
-    if (!status) {
-        ticket->admission = admission;
-        LIST_INSERT_HEAD(&admission->tickets, ticket, link);
-    }
-    pthread_mutex_unlock(&admission->lock);
-    return status;
+    LOCK(&admission->lock);
+    TRY(check_request_shares(admission, ticket, error));
+    ticket->admission = admission;
+    LIST_INSERT_HEAD(&admission->tickets, ticket, link);
+    return STATUS_OK;
 }
 
 static Status check_room(const Ticket *ticket, Resource resource, size_t bytes, Error *error) {
@@ -98,26 +94,22 @@ static Status check_room(const Ticket *ticket, Resource resource, size_t bytes, 
 
 Status ticket_reserve(Ticket *ticket, Resource resource, size_t bytes, Error *error) {
     Admission *admission = ticket->admission;
-    pthread_mutex_lock(&admission->lock);
-    Status status = check_room(ticket, resource, bytes, error);
-    if (!status) {
-        ticket->held[resource] += bytes;
-        admission->held[resource] += bytes;
-    }
-    pthread_mutex_unlock(&admission->lock);
-    return status;
+    LOCK(&admission->lock);
+    TRY(check_room(ticket, resource, bytes, error));
+    ticket->held[resource] += bytes;
+    admission->held[resource] += bytes;
+    return STATUS_OK;
 }
 
 Status ticket_listen(Ticket *ticket, size_t limit, Error *error) {
     Admission *admission = ticket->admission;
     size_t open = 0;
     const Ticket *other;
-    pthread_mutex_lock(&admission->lock);
+    LOCK(&admission->lock);
     LIST_FOREACH(other, &admission->tickets, link) {
         open += other->listens && other->token == ticket->token;
     }
     ticket->listens = !ticket->token || !open || open < limit / 2;
-    pthread_mutex_unlock(&admission->lock);
     if (ticket->listens)
         return STATUS_OK;
     return error_set(error, STATUS_BUSY,
@@ -128,16 +120,13 @@ void ticket_leave(Ticket *ticket) {
     Admission *admission = TAKE(ticket->admission);
     if (!admission)
         return;
-    pthread_mutex_lock(&admission->lock);
+    LOCK(&admission->lock);
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)
         admission->held[resource] -= ticket->held[resource];
     LIST_REMOVE(ticket, link);
-    pthread_mutex_unlock(&admission->lock);
 }
 
 size_t admission_held(Admission *admission, Resource resource) {
-    pthread_mutex_lock(&admission->lock);
-    size_t held = admission->held[resource];
-    pthread_mutex_unlock(&admission->lock);
-    return held;
+    LOCK(&admission->lock);
+    return admission->held[resource];
 }

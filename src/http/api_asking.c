@@ -32,7 +32,8 @@ Status predict(Request *request, Error *error) {
     for (size_t i = 0; i < frames.count; i++) {
         json_t *answer;
         if (ask(request, question, &frames.frames[i], &timings, &answer, error))
-            return frames.listed ? frames_blame(&frames, i, error) : frames_explain(request, error);
+            return frames.listed ? labelled_frame_blame(frames.frames, i, error)
+                                 : frames_explain(request, error);
         if (frames.listed)
             reply_add_item(&request->reply, answer);
         else

@@ -1,12 +1,12 @@
 #include "http/connections.h"
 
 #include "base/clock.h"
+#include "base/lock.h"
 #include "base/memory.h"
 
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 #include <sys/socket.h>
@@ -73,23 +73,21 @@ Connection *connections_add(Connections *connections, int socket) {
     Connection *connection = NEW(Connection, 1);
     connection->all = connections;
     connection->socket = socket;
-    pthread_mutex_lock(&connections->lock);
+    LOCK(&connections->lock);
     if (connections->count >= connections->limit)
         drop_longest_idle(connections);
     connection->surplus = connections->count >= connections->limit;
     connections->count += is_counted(connection);
     connection_await_request(connection);
     LIST_INSERT_HEAD(&connections->list, connection, link);
-    pthread_mutex_unlock(&connections->lock);
     return connection;
 }
 
 void connection_remove(Connection *connection) {
     Connections *connections = connection->all;
-    pthread_mutex_lock(&connections->lock);
+    LOCK(&connections->lock);
     connections->count -= is_counted(connection);
     LIST_REMOVE(connection, link);
-    pthread_mutex_unlock(&connections->lock);
     free(connection);
 }
 
@@ -133,22 +131,20 @@ bool connection_has_hung_up(const Connection *connection) {
 void connections_sweep(Connections *connections) {
     double now = clock_seconds();
     Connection *connection;
-    pthread_mutex_lock(&connections->lock);
+    LOCK(&connections->lock);
     LIST_FOREACH(connection, &connections->list, link) {
         if (!connection->dropped && connection->deadline < now)
             drop(connection);
     }
-    pthread_mutex_unlock(&connections->lock);
 }
 
 ConnectionCounts connections_count(Connections *connections) {
     ConnectionCounts counts = {0};
     Connection *connection;
-    pthread_mutex_lock(&connections->lock);
+    LOCK(&connections->lock);
     LIST_FOREACH(connection, &connections->list, link) {
         counts.open++;
         counts.busy += !connection->idle;
     }
-    pthread_mutex_unlock(&connections->lock);
     return counts;
 }

@@ -15,12 +15,6 @@ enum {
 /* In the order of Encoding, after ENCODING_FILE. */
 static const char *const raw_encodings[] = {"mono8", "rgb8", "bgr8", "yuyv", NULL};
 
-Status frames_blame(const Frames *frames, size_t index, Error *error) {
-    const char *name = frames->frames[index].name;
-    return name ? error_prefix(error, "frame %zu (%s)", index, name)
-                : error_prefix(error, "frame %zu", index);
-}
-
 static void read_pose(Fields *fields, Pose *pose) {
     if (!field_value(fields, "x") && !field_value(fields, "y") && !field_value(fields, "theta"))
         return;
@@ -108,7 +102,8 @@ static Status decode_picture(void *context, size_t index, int worker, Error *err
     Frame *frame = &work->frames->frames[index].frame;
     Bytes *bytes = &frame->picture.bytes;
     if (!frame->vector && document_decode(*bytes, &work->decoded[index], &bytes->size, error))
-        return work->frames->listed ? frames_blame(work->frames, index, error) : error->status;
+        return work->frames->listed ? labelled_frame_blame(work->frames->frames, index, error)
+                                    : error->status;
     bytes->data = work->decoded[index];
     return STATUS_OK;
 }
@@ -163,7 +158,7 @@ static Status read_json(Request *request, const Reading *reading, Frames *out, E
     for (size_t i = 0; i < out->count; i++)
         if (read_json_frame(request, json_array_get(list, i), reading->labelled, &out->frames[i],
                             error))
-            return frames_blame(out, i, error);
+            return labelled_frame_blame(out->frames, i, error);
     return decode_pictures(request, out, reading->labelled ? request->site->pool : NULL, error);
 }
 
@@ -220,7 +215,7 @@ static Status read_form(Request *request, const Reading *reading, Frames *out, E
         if (is_unfilled(&form->parts[i]))
             continue;
         if (read_part(&form->parts[i], &out->frames[index], error))
-            return frames_blame(out, index, error);
+            return labelled_frame_blame(out->frames, index, error);
         index++;
     }
     return STATUS_OK;

@@ -19,9 +19,6 @@ Status frames_read_labelled(Request *request, Frames *out, Error *error);
 /* At most `limit` frames, without places. The URL's parameters give what a frame does not. */
 Status frames_read_unlabelled(Request *request, size_t limit, Frames *out, Error *error);
 
-/* Puts "frame 3 (name): " before the message. */
-Status frames_blame(const Frames *frames, size_t index, Error *error);
-
 /* After a failure to read the body as a picture: names the slip in calling curl, if there is one
  * that accounts for it. Returns the error's status. */
 Status frames_explain(const Request *request, Error *error);

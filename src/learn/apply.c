@@ -41,7 +41,7 @@ static Status open_step(const Course *course, size_t k, const Model *parent, Ste
             (Member){.id = lesson->frame,
                      .robot = text_hash(lesson->robot),
                      .place = places[i],
-                     .role = ROLE_WAITING};
+                     .role = MEMBER_WAITING};
     }
 
     Timings *timings = &course->outcome->timings;
@@ -138,8 +138,8 @@ static size_t count_common_vectors(const Model *parent, const Model *child) {
     for (size_t i = 0; i < child->member_count; i++) {
         while (at < parent->member_count && parent->members[at].id != child->members[i].id)
             at++;
-        common += at < parent->member_count && parent->members[at].role == ROLE_VECTOR &&
-                  child->members[i].role == ROLE_VECTOR;
+        common += at < parent->member_count && parent->members[at].role == MEMBER_VECTOR &&
+                  child->members[i].role == MEMBER_VECTOR;
     }
     return common;
 }
@@ -175,7 +175,7 @@ size_t model_apply_bytes(const Model *model, size_t lessons) {
     if (model_is_guarded(model) && frames > bound && model->member_count <= bound)
         frames = bound;
     /* Triangles of distances and kernel values, and the 20 bytes that the solver takes for each
-     * entry of a pair's square. Pairs solved at once have no more frames than there are. */
+     * entry of a pair's square. Those solved at once have no more than the whole square. */
     size_t triangles = (model->cues.count + kernel_blends(model->cues)) * sizeof(float) / 2;
     return frames * frames * (triangles + 20) + 3 * model->view.bytes;
 }

@@ -1,4 +1,5 @@
 /* A model as one stored record: settings, kernel, places, members, then the machines. */
+#include "base/ids.h"
 #include "learn/state.h"
 
 #include <math.h>
@@ -92,11 +93,6 @@ static void get_kernel(Reader *reader, Model *model) {
         get_floats(reader, kernel->blend[blend], model->cues.count, 0, 1);
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return (*(const FrameId *)a > *(const FrameId *)b) -
-           (*(const FrameId *)a < *(const FrameId *)b);
-}
-
 static void get_members(Reader *reader, Model *model, size_t count) {
     AUTO_FREE FrameId *ids = NEW(FrameId, count);
     bool has_vector[MODEL_MAX_PLACES] = {0};
@@ -108,12 +104,12 @@ static void get_members(Reader *reader, Model *model, size_t count) {
         member->place = READER_GET(reader, uint16_t);
         member->role = READER_GET(reader, uint8_t);
         member->doubt = READER_GET(reader, uint8_t);
-        if (member->place >= model->place_count || member->role >= ROLE_DROPPED)
+        if (member->place >= model->place_count || member->role >= MEMBER_DROPPED)
             reader->failed = true;
         else
-            has_vector[member->place] |= member->role == ROLE_VECTOR;
+            has_vector[member->place] |= member->role == MEMBER_VECTOR;
     }
-    qsort(ids, count, sizeof *ids, compare_ids);
+    qsort(ids, count, sizeof *ids, ids_compare);
     for (size_t i = 1; i < count; i++)
         reader->failed |= ids[i] == ids[i - 1];
     for (size_t place = 0; place < model->place_count; place++)

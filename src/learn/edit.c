@@ -56,9 +56,9 @@ static void admit_stranded(Step *step) {
     step_group(step);
     for (size_t i = 0; i < model->member_count; i++) {
         Member *member = &model->members[i];
-        if (member->role == ROLE_WAITING && (model->view.settings.method != METHOD_ERROR_DRIVEN ||
-                                             !step_place_size(step, member->place))) {
-            member->role = ROLE_VECTOR;
+        if (member->role == MEMBER_WAITING && (model->view.settings.method != METHOD_ERROR_DRIVEN ||
+                                               !step_place_size(step, member->place))) {
+            member->role = MEMBER_VECTOR;
             step->changed[member->place] = true;
         }
     }

@@ -149,7 +149,7 @@ void fit_impostor(Step *step) {
     AUTO_FREE size_t *vectors = NEW(size_t, model->member_count);
     size_t count = 0;
     for (size_t i = 0; i < model->member_count; i++)
-        if (model->members[i].role == ROLE_VECTOR)
+        if (model->members[i].role == MEMBER_VECTOR)
             vectors[count++] = i;
     size_t samples = count < IMPOSTOR_SAMPLE ? count : IMPOSTOR_SAMPLE;
     float nearest[IMPOSTOR_SAMPLE] = {0};

@@ -105,6 +105,6 @@ Status fold_onto(Step *step, const bool *kept, Error *error) {
         shrunk[model->members[step->order[i]].place] |= !kept[step->order[i]];
     TRY(step_for_pairs_of(step, shrunk, fold_pair, (void *)kept, error));
     for (size_t i = 0; i < count; i++)
-        model->members[step->order[i]].role = kept[step->order[i]] ? ROLE_VECTOR : ROLE_DROPPED;
+        model->members[step->order[i]].role = kept[step->order[i]] ? MEMBER_VECTOR : MEMBER_DROPPED;
     return STATUS_OK;
 }

@@ -11,16 +11,16 @@ enum {
 };
 
 typedef struct {
-    bool errors_only; /* trains on the lessons that it got wrong, once enough have gathered */
-    Role others;      /* what becomes of a frame that is not a support vector */
+    bool errors_only;  /* trains on the lessons that it got wrong, once enough have gathered */
+    MemberRole others; /* what becomes of a frame that is not a support vector */
     bool reduces;
 } Method;
 
 static const Method methods[METHOD_COUNT] = {
-    [METHOD_MEMORY_CONTROLLED] = {.others = ROLE_DROPPED, .reduces = true},
-    [METHOD_FIXED_PARTITION] = {.others = ROLE_DROPPED},
-    [METHOD_ERROR_DRIVEN] = {.errors_only = true, .others = ROLE_DROPPED},
-    [METHOD_BATCH] = {.others = ROLE_STORED},
+    [METHOD_MEMORY_CONTROLLED] = {.others = MEMBER_DROPPED, .reduces = true},
+    [METHOD_FIXED_PARTITION] = {.others = MEMBER_DROPPED},
+    [METHOD_ERROR_DRIVEN] = {.errors_only = true, .others = MEMBER_DROPPED},
+    [METHOD_BATCH] = {.others = MEMBER_STORED},
 };
 
 static const Method *method_of(const Model *model) {
@@ -28,7 +28,7 @@ static const Method *method_of(const Model *model) {
 }
 
 size_t method_step_size(const Model *model) {
-    return method_of(model)->others == ROLE_STORED ? SIZE_MAX : STEP_SIZE;
+    return method_of(model)->others == MEMBER_STORED ? SIZE_MAX : STEP_SIZE;
 }
 
 bool method_admit(Step *step, const Verdict *verdicts) {
@@ -41,16 +41,16 @@ bool method_admit(Step *step, const Verdict *verdicts) {
         if (i < step->first_new)
             known[member->place] = true;
         else if (errors_only && verdicts[i - step->first_new].guess == member->place)
-            member->role = ROLE_DROPPED;
+            member->role = MEMBER_DROPPED;
         new_place |= !known[member->place];
-        waiting += member->role == ROLE_WAITING;
+        waiting += member->role == MEMBER_WAITING;
     }
     /* A new place cannot wait: it exists only through its vectors. */
     if (errors_only && !new_place && waiting < model->view.settings.errors_per_update)
         return false;
     for (size_t i = 0; i < model->member_count; i++)
-        if (model->members[i].role == ROLE_WAITING) {
-            model->members[i].role = ROLE_VECTOR;
+        if (model->members[i].role == MEMBER_WAITING) {
+            model->members[i].role = MEMBER_VECTOR;
             step->changed[model->members[i].place] = true;
         }
     return true;
@@ -90,9 +90,9 @@ static Status choose_vectors(Step *step, Error *error) {
         TRY(reduce_by_span(step, kept, error));
         return fold_onto(step, kept, error);
     }
-    Role others = taught || method->others == ROLE_STORED ? method->others : ROLE_VECTOR;
+    MemberRole others = taught || method->others == MEMBER_STORED ? method->others : MEMBER_VECTOR;
     for (size_t i = 0; i < step->start[model->place_count]; i++)
-        model->members[step->order[i]].role = kept[step->order[i]] ? ROLE_VECTOR : others;
+        model->members[step->order[i]].role = kept[step->order[i]] ? MEMBER_VECTOR : others;
     return STATUS_OK;
 }
 

@@ -1,6 +1,7 @@
 /* A model's life: drafted from its parent, sealed, shared and released. */
 #include "learn/state.h"
 
+#include "base/ids.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -45,6 +46,15 @@ const ModelView *model_view(const Model *model) {
     return &model->view;
 }
 
+FrameId *model_held_ids(const Model *model, Arena *arena) {
+    const ModelView *view = model_view(model);
+    FrameId *ids = ARENA_NEW(arena, FrameId, view->frame_count);
+    for (size_t i = 0; i < view->frame_count; i++)
+        ids[i] = view->frames[i].id;
+    qsort(ids, view->frame_count, sizeof *ids, ids_compare);
+    return ids;
+}
+
 int model_find_place(const Model *model, const char *name) {
     for (size_t place = 0; place < model->place_count; place++)
         if (!strcmp(model->places[place].name, name))
@@ -82,7 +92,7 @@ static void copy_tables(Model *to, const Model *from, const int *source, size_t 
 
     to->member_count = 0;
     for (size_t old = 0; old < from->member_count; old++) {
-        if (from->members[old].role == ROLE_DROPPED)
+        if (from->members[old].role == MEMBER_DROPPED)
             continue;
         size_t member = to->member_count++;
         to->members[member] = from->members[old];
@@ -135,7 +145,7 @@ static void compact(Model *draft) {
     bool used[MODEL_MAX_PLACES] = {0};
     size_t members = 0;
     for (size_t i = 0; i < draft->member_count; i++)
-        if (draft->members[i].role != ROLE_DROPPED) {
+        if (draft->members[i].role != MEMBER_DROPPED) {
             used[draft->members[i].place] = true;
             members++;
         }
@@ -180,7 +190,7 @@ void model_seal(Model *draft) {
     draft->vector_members = NEW(size_t, draft->member_count);
     for (size_t member = 0; member < draft->member_count; member++) {
         frames[member] = describe_member(draft, member);
-        if (draft->members[member].role != ROLE_VECTOR)
+        if (draft->members[member].role != MEMBER_VECTOR)
             continue;
         draft->places[frames[member].place].vectors++;
         draft->vector_members[view->vector_count] = member;

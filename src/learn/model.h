@@ -4,6 +4,7 @@
  * operations give the same bits, whatever the threads and the instruction set. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/bytes.h"
 #include "base/pool.h"
 #include "base/stage.h"
@@ -54,6 +55,9 @@ typedef struct {
 
 const ModelView *model_view(const Model *model);
 
+/* The ids of the view's `frames`, sorted. */
+FrameId *model_held_ids(const Model *model, Arena *arena);
+
 /* The index of the place with this name, in any spelling, or -1. */
 int model_find_place(const Model *model, const char *name);
 
@@ -82,6 +86,7 @@ typedef struct {
     Timings timings;
 } Outcome;
 
+#define AUTO_OUTCOME __attribute__((cleanup(outcome_clear))) Outcome
 void outcome_clear(Outcome *outcome);
 
 /* Applies `operation` to `parent`. Work is spread over `pool`, which may be NULL. */

@@ -87,7 +87,7 @@ static float retire_within_reach(const Hearing *hearing, int place, int name, bo
                 step_move(step, fellows[j], -1);
     }
     for (size_t j = 0; j < count; j++)
-        retired += step->model->members[fellows[j]].role == ROLE_DROPPED;
+        retired += step->model->members[fellows[j]].role == MEMBER_DROPPED;
     return (float)retired / (float)count;
 }
 

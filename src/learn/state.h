@@ -7,11 +7,11 @@
 #include <stdatomic.h>
 
 typedef enum {
-    ROLE_VECTOR,  /* trained on, and compared with */
-    ROLE_STORED,  /* trained on; only the batch method keeps these */
-    ROLE_WAITING, /* an error that the error-driven method has yet to learn */
-    ROLE_DROPPED, /* in a draft, until it is sealed */
-} Role;
+    MEMBER_VECTOR,  /* trained on, and compared with */
+    MEMBER_STORED,  /* trained on; only the batch method keeps these */
+    MEMBER_WAITING, /* an error that the error-driven method has yet to learn */
+    MEMBER_DROPPED, /* in a draft, until it is sealed */
+} MemberRole;
 
 /* A frame that the model holds. */
 typedef struct {

@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    ROWS_PER_TASK = 128
+    ROWS_PER_TASK = 128,
+    SMALL_SQUARE = 1000 * 1000 /* entries, too few to be worth holding a pair back for */
 };
 
 void step_clear(Step *step) {
@@ -25,16 +26,16 @@ Status step_measure(Step *step, Distances *distances, Error *error) {
 void step_move(Step *step, size_t index, int place) {
     Model *model = step->model;
     Member *member = &model->members[index];
-    if (member->role == ROLE_DROPPED || member->place == place)
+    if (member->role == MEMBER_DROPPED || member->place == place)
         return;
     step->changed[member->place] = true;
     if (place < 0) {
-        member->role = ROLE_DROPPED;
+        member->role = MEMBER_DROPPED;
         return;
     }
     step->changed[place] = true;
     *member =
-        (Member){.id = member->id, .robot = member->robot, .place = place, .role = ROLE_VECTOR};
+        (Member){.id = member->id, .robot = member->robot, .place = place, .role = MEMBER_VECTOR};
     for (int blend = 0; blend < kernel_blends(model->cues); blend++)
         memset(model_weights(model, index, blend), 0, model->place_count * sizeof(float));
 }
@@ -45,7 +46,7 @@ void step_group(Step *step) {
     size_t count = 0;
     for (size_t place = 0; place < model->place_count; place++) {
         for (size_t i = 0; i < model->member_count; i++)
-            if (model->members[i].place == place && model->members[i].role <= ROLE_STORED)
+            if (model->members[i].place == place && model->members[i].role <= MEMBER_STORED)
                 step->order[count++] = i;
         step->start[place + 1] = count;
     }
@@ -118,6 +119,21 @@ static Status run_pair(void *context, size_t index, int worker, Error *error) {
     return job->task(step, &pair, job->context, error);
 }
 
+/* A pair takes memory for its square. Pairs share places, so on many threads they could take many
+ * times the square of all the frames; they run in waves that take no more than that. */
+static size_t count_wave(const Step *step, const size_t *pairs, size_t count) {
+    size_t places = step->model->place_count, frames = step->start[places];
+    size_t room = frames * frames > SMALL_SQUARE ? frames * frames : SMALL_SQUARE;
+    for (size_t i = 0; i < count; i++) {
+        size_t size =
+            step_place_size(step, pairs[i] / places) + step_place_size(step, pairs[i] % places);
+        if (size * size > room)
+            return i;
+        room -= size * size;
+    }
+    return count;
+}
+
 Status step_for_pairs(Step *step, const bool *wanted, PairTask *task, void *context, Error *error) {
     size_t places = step->model->place_count, count = 0;
     AUTO_FREE size_t *pairs = NEW(size_t, places * places);
@@ -126,7 +142,12 @@ Status step_for_pairs(Step *step, const bool *wanted, PairTask *task, void *cont
             if (wanted[first * places + second] && step_place_size(step, first) &&
                 step_place_size(step, second))
                 pairs[count++] = first * places + second;
-    return pool_run(step->pool, count, run_pair, &(PairJob){step, pairs, task, context}, error);
+    for (size_t done = 0, wave; done < count; done += wave) {
+        wave = count_wave(step, pairs + done, count - done);
+        TRY(pool_run(step->pool, wave, run_pair, &(PairJob){step, pairs + done, task, context},
+                     error));
+    }
+    return STATUS_OK;
 }
 
 Status step_for_pairs_of(Step *step, const bool *places, PairTask *task, void *context,

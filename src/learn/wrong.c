@@ -49,7 +49,7 @@ static float support(const Step *step, size_t member, size_t place) {
 
 static int suspected_place(const Step *step, size_t member) {
     size_t own = step->model->members[member].place;
-    if (step->model->members[member].role == ROLE_DROPPED ||
+    if (step->model->members[member].role == MEMBER_DROPPED ||
         step_place_size(step, own) <= NEIGHBOURS)
         return -1;
     float most = support(step, member, own) + SUSPECT_LEAD;

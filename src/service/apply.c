@@ -1,9 +1,9 @@
 #include "service/apply.h"
 
+#include "base/ids.h"
 #include "service/cache.h"
 #include "service/match.h"
 #include "service/settings.h"
-#include "store/ids.h"
 
 static Status apply(Environment *environment, const Operation *operation, Model **model,
                     Outcome *outcome, Error *error) {

@@ -14,5 +14,3 @@ Status apply_order(Environment *environment, const Order *order, Model **model, 
 /* Likewise drops the frames with these ids, which are sorted. */
 Status apply_removal(Environment *environment, const FrameId *ids, size_t count, Model **model,
                      Outcome *outcome, Error *error);
-
-#define AUTO_OUTCOME __attribute__((cleanup(outcome_clear))) Outcome

@@ -1,7 +1,7 @@
 #include "service/cache.h"
 
+#include "base/ids.h"
 #include "feature/bank.h"
-#include "store/ids.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -166,7 +166,7 @@ static void keep_only(Cache *cache, const FrameId *ids, size_t count) {
 
 void cache_trim(Cache *cache, const Model *model) {
     AUTO_ARENA arena = {0};
-    keep_only(cache, ids_held_by(model, &arena), model_view(model)->frame_count);
+    keep_only(cache, model_held_ids(model, &arena), model_view(model)->frame_count);
 }
 
 void cache_empty(Cache *cache) {

@@ -1,6 +1,6 @@
 #include "service/compare.h"
 
-#include "store/ids.h"
+#include "base/ids.h"
 
 Comparison compare_models(const Model *from, const Model *to, Arena *arena) {
     const ModelView *before = model_view(from), *after = model_view(to);

@@ -1,12 +1,12 @@
 #include "service/effect.h"
 
+#include "base/ids.h"
 #include "base/text.h"
 #include "service/apply.h"
 #include "service/cache.h"
 #include "service/compare.h"
 #include "service/foresee.h"
-#include "service/names.h"
-#include "store/ids.h"
+#include "service/tallies.h"
 #include "store/versions.h"
 
 #include <inttypes.h>

@@ -1,11 +1,12 @@
 #include "service/foresee.h"
 
+#include "base/ids.h"
 #include "base/text.h"
 #include "service/compare.h"
 #include "service/match.h"
-#include "service/names.h"
+#include "service/tallies.h"
+#include "store/chain.h"
 #include "store/frames.h"
-#include "store/ids.h"
 #include "store/versions.h"
 
 #include <inttypes.h>
@@ -63,7 +64,7 @@ static Status foresee_correction(Outlook *outlook, Error *error) {
     if (change->from)
         return foresee_place(outlook, error);
     TRY(require_place(outlook, change->match.place, error));
-    const FrameId *held = ids_held_by(outlook->current->model, outlook->arena);
+    const FrameId *held = model_held_ids(outlook->current->model, outlook->arena);
     for (size_t i = 0; i < change->match.id_count; i++)
         if (!ids_contain(held, outlook->current->view->frame_count, change->match.ids[i]))
             return error_set(error, STATUS_NOT_FOUND, "the current version has no vector %" PRId64,

@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "service/history.h"
 #include "service/intake.h"
-#include "service/names.h"
 #include "service/queue.h"
 #include "service/snapshot.h"
+#include "service/tallies.h"
 #include "store/frames.h"
 
 #include <sodium.h>

@@ -9,8 +9,8 @@
 
 #define DECODING_PATIENCE_SECONDS 120.0
 
-static Status blame_frame(const Teaching *teaching, size_t index, Error *error) {
-    const char *name = teaching->frames[index].name;
+Status labelled_frame_blame(const LabelledFrame *frames, size_t index, Error *error) {
+    const char *name = frames[index].name;
     return name ? error_prefix(error, "frame %zu (%.150s)", index, name)
                 : error_prefix(error, "frame %zu", index);
 }
@@ -30,7 +30,7 @@ Status intake_check(const Intake *intake, Error *error) {
     for (size_t i = 0; i < teaching->count; i++)
         if (name_check_place(teaching->frames[i].place, error) ||
             name_check("name", teaching->frames[i].name, FRAME_NAME_MAX_BYTES, error))
-            return blame_frame(teaching, i, error);
+            return labelled_frame_blame(teaching->frames, i, error);
     return STATUS_OK;
 }
 
@@ -116,7 +116,7 @@ static Status describe_one(void *context, size_t index, int worker, Error *error
     if (recipe_describe(intake->environment->recipe, service->describers[worker], &frame,
                         work->thumbnails, &intake->descriptions[index], &work->timings[worker],
                         error))
-        return blame_frame(intake->teaching, index, error);
+        return labelled_frame_blame(intake->teaching->frames, index, error);
     return STATUS_OK;
 }
 
@@ -182,7 +182,7 @@ Status intake_store(Intake *intake, int64_t batch, Error *error) {
         if (description->blank)
             continue;
         if (check_dimension(environment, buffer_bytes(&description->descriptor), &dimension, error))
-            return blame_frame(teaching, i, error);
+            return labelled_frame_blame(teaching->frames, i, error);
         TRY(store_frame(intake, i, provenance, error));
     }
     return intake->receipt.key ? store_add_receipt(environment->store, &intake->receipt, error)

@@ -9,10 +9,10 @@
 #pragma once
 
 #include "base/budget.h"
+#include "base/lock.h"
 #include "base/pool.h"
 #include "feature/recipe.h"
 #include "service/environment.h"
-#include "service/threads.h"
 #include "store/folder.h"
 #include "store/store.h"
 

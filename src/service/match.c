@@ -1,7 +1,7 @@
 #include "service/match.h"
 
+#include "base/ids.h"
 #include "base/text.h"
-#include "store/ids.h"
 
 Matcher matcher_create(const Match *match, const Model *model, Arena *arena) {
     Matcher matcher = {*match, match->place ? model_find_place(model, match->place) : -1};

@@ -308,21 +308,21 @@ static void run_first_job(Environment *environment) {
         return;
     Error error = job->error;
     Timings timings = {0};
-    Verdict verdict = job->abandoned ? VERDICT_HOPELESS : VERDICT_AGAIN;
+    Fate fate = job->abandoned ? FATE_HOPELESS : FATE_AGAIN;
     job->running = true;
     pthread_mutex_unlock(&service->queue_lock);
-    if (verdict == VERDICT_AGAIN)
-        verdict = step_run(environment, job->id, &timings, &error);
-    if (verdict == VERDICT_HOPELESS)
-        verdict = give_up(environment, job, error, &error) ? VERDICT_STORE_FAILED : VERDICT_DONE;
+    if (fate == FATE_AGAIN)
+        fate = step_run(environment, job->id, &timings, &error);
+    if (fate == FATE_HOPELESS)
+        fate = give_up(environment, job, error, &error) ? FATE_STORE_FAILED : FATE_DONE;
     pthread_mutex_lock(&service->queue_lock);
     job->running = false;
     job->timings = timings;
     if (job->done) /* it was dropped meanwhile */
         return;
-    if (verdict == VERDICT_DONE)
+    if (fate == FATE_DONE)
         finish(environment, job, error.status ? &error : NULL);
-    else if (verdict == VERDICT_STORE_FAILED)
+    else if (fate == FATE_STORE_FAILED)
         stall(environment, &error);
 }
 

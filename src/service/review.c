@@ -6,6 +6,7 @@
 #include "service/names.h"
 #include "service/queue.h"
 #include "service/snapshot.h"
+#include "service/tallies.h"
 #include "store/frames.h"
 
 Status review_list(Environment *environment, Page page, Arena *arena, Provenance **out,

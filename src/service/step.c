@@ -4,6 +4,7 @@
 #include "service/cache.h"
 #include "service/effect.h"
 #include "service/snapshot.h"
+#include "store/chain.h"
 #include "store/versions.h"
 
 #include <inttypes.h>
@@ -173,8 +174,8 @@ static Status run(Environment *environment, Arena *arena, Order *order, Timings 
 }
 
 /* Decides whose fault a failure is. */
-static Verdict judge(Environment *environment, const Order *order, bool store_failed,
-                     const Error *error) {
+static Fate judge(Environment *environment, const Order *order, bool store_failed,
+                  const Error *error) {
     Error ignored;
     if (store_failed) {
         service_add_counts(environment->service, &(ServiceCounts){.storage_faults = 1});
@@ -184,16 +185,16 @@ static Verdict judge(Environment *environment, const Order *order, bool store_fa
     }
     if (store_failed || environment->service->stopping || environment->retired) {
         mark_paused(environment, 0, &ignored);
-        return store_failed ? VERDICT_STORE_FAILED : VERDICT_AGAIN;
+        return store_failed ? FATE_STORE_FAILED : FATE_AGAIN;
     }
     bool may_pass = error->status == STATUS_UNAVAILABLE || error->status == STATUS_INTERNAL;
     if (may_pass && order->strikes + STRIKES_FOR_FAILURE < STRIKES_ALLOWED)
-        return mark_paused(environment, STRIKES_FOR_FAILURE, &ignored) ? VERDICT_STORE_FAILED
-                                                                       : VERDICT_AGAIN;
-    return VERDICT_HOPELESS;
+        return mark_paused(environment, STRIKES_FOR_FAILURE, &ignored) ? FATE_STORE_FAILED
+                                                                       : FATE_AGAIN;
+    return FATE_HOPELESS;
 }
 
-Verdict step_run(Environment *environment, int64_t id, Timings *timings, Error *error) {
+Fate step_run(Environment *environment, int64_t id, Timings *timings, Error *error) {
     AUTO_ARENA arena = {0};
     Order order = {.batch.id = id};
     uint64_t faults = store_faults(environment);
@@ -203,7 +204,7 @@ Verdict step_run(Environment *environment, int64_t id, Timings *timings, Error *
         return judge(environment, &order, store_faults(environment) > faults, error);
     if (order.batch.kind != KIND_ERASURE || !scrub(environment, error))
         error->status = STATUS_OK;
-    return VERDICT_DONE;
+    return FATE_DONE;
 }
 
 Status step_save_unapplied(Environment *environment, Batch *batch, Error *error) {

@@ -13,14 +13,14 @@ enum {
 };
 
 typedef enum {
-    VERDICT_DONE,         /* it has left the queue; `error` may still have news for its sender */
-    VERDICT_AGAIN,        /* it failed or was called off, and is worth another try */
-    VERDICT_STORE_FAILED, /* through no fault of its own */
-    VERDICT_HOPELESS,
-} Verdict;
+    FATE_DONE,         /* it has left the queue; `error` may still have news for its sender */
+    FATE_AGAIN,        /* it failed or was called off, and is worth another try */
+    FATE_STORE_FAILED, /* through no fault of its own */
+    FATE_HOPELESS,
+} Fate;
 
 /* `error` has STATUS_OK if all went well. */
-Verdict step_run(Environment *environment, int64_t id, Timings *timings, Error *error);
+Fate step_run(Environment *environment, int64_t id, Timings *timings, Error *error);
 
 /* Fails if teaching `model` so many frames could take more than the memory for learning. */
 Status step_check_fit(const Environment *environment, const Model *model, int64_t frames,

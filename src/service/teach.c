@@ -9,6 +9,7 @@
 #include "service/queue.h"
 #include "service/snapshot.h"
 #include "service/step.h"
+#include "service/tallies.h"
 #include "store/batches.h"
 
 #include <inttypes.h>

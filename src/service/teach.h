@@ -12,6 +12,9 @@ typedef struct {
     Pose pose;
 } LabelledFrame;
 
+/* Puts "frame 3 (name): " before the message. */
+Status labelled_frame_blame(const LabelledFrame *frames, size_t index, Error *error);
+
 typedef struct {
     const LabelledFrame *frames;
     size_t count;

@@ -1,9 +1,9 @@
 #include "service/vectors.h"
 
+#include "base/ids.h"
 #include "service/match.h"
 #include "service/snapshot.h"
 #include "store/frames.h"
-#include "store/ids.h"
 
 #include <inttypes.h>
 

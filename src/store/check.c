@@ -1,9 +1,9 @@
 #include "store/check.h"
 
+#include "base/ids.h"
 #include "feature/recipe.h"
 #include "store/batches.h"
 #include "store/frames.h"
-#include "store/ids.h"
 #include "store/store.h"
 #include "store/versions.h"
 
@@ -86,7 +86,7 @@ static Status check_version(Database *store, const Version *version, Cues cues, 
     TRY(versions_load(store, version->number, cues, &model, NULL, error));
     TRY(versions_held_frames(store, version->number, &arena, &held, &count, error));
     if (count != model_view(model)->frame_count ||
-        (count && memcmp(held, ids_held_by(model, &arena), count * sizeof *held) != 0))
+        (count && memcmp(held, model_held_ids(model, &arena), count * sizeof *held) != 0))
         return error_set(error, STATUS_INTERNAL,
                          "version %" PRId64 " lists other frames than are held for it",
                          version->number);

@@ -3,12 +3,13 @@
 #include "store/tokens.h"
 
 #include "base/embed.h"
+#include "base/ids.h"
+#include "base/lock.h"
 #include "base/text.h"
 #include "store/database.h"
 #include "store/folder.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <sodium.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -24,7 +25,7 @@ EMBED(tokens_format_1, "schema/migrations/tokens-1.sql");
 const char *const role_names[] = {"none", "read", "predict", "teach", "admin", NULL};
 
 typedef struct {
-    Token token;
+    Token token; /* first, for ids_compare() */
     uint8_t hash[HASH_BYTES];
 } Entry;
 
@@ -82,10 +83,9 @@ static Status load(Tokens *tokens, Error *error) {
         return error->status;
     }
 
-    pthread_mutex_lock(&tokens->table_lock);
+    LOCK(&tokens->table_lock);
     table_clear(&tokens->table);
     tokens->table = table;
-    pthread_mutex_unlock(&tokens->table_lock);
     return STATUS_OK;
 }
 
@@ -105,10 +105,8 @@ static Status load_own_change(Tokens *tokens, Error *error) {
 }
 
 Status tokens_refresh(Tokens *tokens, Error *error) {
-    pthread_mutex_lock(&tokens->file_lock);
-    Status status = load_if_changed(tokens, error);
-    pthread_mutex_unlock(&tokens->file_lock);
-    return status;
+    LOCK(&tokens->file_lock);
+    return load_if_changed(tokens, error);
 }
 
 Status tokens_open(const char *folder, Tokens **out, Error *error) {
@@ -143,11 +141,6 @@ static void hash_secret(const char *secret, uint8_t hash[HASH_BYTES]) {
     crypto_generichash(hash, HASH_BYTES, (const uint8_t *)secret, strlen(secret), NULL, 0);
 }
 
-static int compare_id(const void *key, const void *entry) {
-    int64_t wanted = *(const int64_t *)key, id = ((const Entry *)entry)->token.id;
-    return (wanted > id) - (wanted < id);
-}
-
 bool tokens_verify(Tokens *tokens, const char *secret, Arena *arena, Token *out) {
     if (strncmp(secret, PREFIX, strlen(PREFIX)) != 0)
         return false;
@@ -155,14 +148,14 @@ bool tokens_verify(Tokens *tokens, const char *secret, Arena *arena, Token *out)
     uint8_t hash[HASH_BYTES];
     hash_secret(secret, hash);
 
-    pthread_mutex_lock(&tokens->table_lock);
+    LOCK(&tokens->table_lock);
     const Table *table = &tokens->table;
     const Entry *entry =
-        table->count ? bsearch(&id, table->entries, table->count, sizeof *entry, compare_id) : NULL;
+        table->count ? bsearch(&id, table->entries, table->count, sizeof *entry, ids_compare)
+                     : NULL;
     bool right = entry && !sodium_memcmp(hash, entry->hash, HASH_BYTES);
     if (right)
         *out = token_copy(entry->token, arena);
-    pthread_mutex_unlock(&tokens->table_lock);
     return right;
 }
 
@@ -183,8 +176,9 @@ static Status insert(Database *database, Token *token, Arena *arena, const char 
                    sql_blob((Bytes){hash, sizeof hash}), sql_int(token->id));
 }
 
-static Status create(Tokens *tokens, Token *token, Arena *arena, const char **secret,
+Status tokens_create(Tokens *tokens, Token *token, Arena *arena, const char **secret,
                      Error *error) {
+    LOCK(&tokens->file_lock);
     Database *database = tokens->database;
     token->created = time_now();
     TRY(database_begin(database, true, error));
@@ -192,15 +186,8 @@ static Status create(Tokens *tokens, Token *token, Arena *arena, const char **se
     return load_own_change(tokens, error);
 }
 
-Status tokens_create(Tokens *tokens, Token *token, Arena *arena, const char **secret,
-                     Error *error) {
-    pthread_mutex_lock(&tokens->file_lock);
-    Status status = create(tokens, token, arena, secret, error);
-    pthread_mutex_unlock(&tokens->file_lock);
-    return status;
-}
-
-static Status forget_hash(Tokens *tokens, int64_t id, Error *error) {
+Status tokens_revoke(Tokens *tokens, int64_t id, Error *error) {
+    LOCK(&tokens->file_lock);
     int64_t found;
     TRY(SQL_GET(tokens->database, &found, error,
                 "UPDATE token SET hash = NULL WHERE id = ? AND hash NOT NULL RETURNING id",
@@ -210,18 +197,10 @@ static Status forget_hash(Tokens *tokens, int64_t id, Error *error) {
     return load_own_change(tokens, error);
 }
 
-Status tokens_revoke(Tokens *tokens, int64_t id, Error *error) {
-    pthread_mutex_lock(&tokens->file_lock);
-    Status status = forget_hash(tokens, id, error);
-    pthread_mutex_unlock(&tokens->file_lock);
-    return status;
-}
-
 void tokens_list(Tokens *tokens, Arena *arena, Token **out, size_t *count) {
-    pthread_mutex_lock(&tokens->table_lock);
+    LOCK(&tokens->table_lock);
     *count = tokens->table.count;
     *out = ARENA_NEW(arena, Token, *count);
     for (size_t i = 0; i < *count; i++)
         (*out)[i] = token_copy(tokens->table.entries[i].token, arena);
-    pthread_mutex_unlock(&tokens->table_lock);
 }

@@ -1,9 +1,4 @@
-/* Versions, the chain of batches in effect, and how long each thing is kept.
- *
- * Each applied batch adds a link to the chain, and a version notes the link that it stands at. A
- * rollback moves the head back to its target's link; a retraction branches from an older link and
- * adds again the batches that it replays. So the chain from the head is always the history of the
- * current model, and a version on that chain is always a sound place to replay from. */
+/* Versions, and how long they and their frames are kept. */
 #pragma once
 
 #include "learn/model.h"
@@ -30,24 +25,3 @@ Status versions_held_frames(Database *store, int64_t number, Arena *arena, Frame
 /* Deletes the versions and frames that nothing needs. Besides what versions list, the frames of
  * the newest batches are kept for replay, up to `replay_bytes`. */
 Status versions_sweep(Database *store, int64_t replay_bytes, Error *error);
-
-typedef struct {
-    int64_t link;
-    int64_t version; /* the newest that stands here, or -1 */
-    int64_t batch;   /* 0 at the root, which has no other field either */
-    BatchKind kind;
-    const char *robot;
-    Time time;
-    bool retracted; /* by dropping its vectors, so that it is still a link */
-    bool replayable;
-} Link;
-
-/* The links in effect, from the root to the head. */
-Status chain_load(Database *store, Arena *arena, Link **out, size_t *count, Error *error);
-Status chain_move_head(Database *store, int64_t link, Error *error);
-/* Puts a batch in effect after the head. */
-Status chain_extend(Database *store, int64_t batch, Error *error);
-/* Records which batches a retraction took back. */
-Status chain_note_retraction(Database *store, const Batch *retraction, Error *error);
-/* After the head has moved or a batch was retracted, marks every batch as the chain now has it. */
-Status chain_recount(Database *store, Error *error);

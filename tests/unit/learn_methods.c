@@ -3,8 +3,10 @@
 
 #include "base/text.h"
 #include "learn/loops.h"
+#include "learn/step.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static const char *const methods[] = {"", "reduction=span", "method=fixed-partition",
                                       "method=error-driven", "method=batch"};
@@ -137,6 +139,28 @@ START_TEST(a_large_batch_is_learned_in_steps_and_judged_whole) {
     ck_assert_uint_le(distances_bytes(world->distances), 1100 * 1100 * sizeof(float));
 }
 
+static Status hold_square(Step *step, const Pair *pair, void *context, Error *error) {
+    size_t frames = step->start[step->model->place_count], square = pair->count * pair->count;
+    atomic_size_t *held = context;
+    size_t total = *held += square;
+    usleep(20000); /* for the others to start, if they may */
+    *held -= square;
+    return total > frames * frames ? error_set(error, STATUS_INTERNAL, "too many at once")
+                                   : STATUS_OK;
+}
+
+START_TEST(many_threads_take_no_more_memory_for_pairs_than_is_foreseen) {
+    AUTO(World) *world = world_create("");
+    AUTO(Pool) *pool = pool_create(4);
+    world_teach(world, 1, 5, 1);
+    size_t order[1040] = {0};
+    Step step = {world->model, .pool = pool, .order = order,
+                 .start = {0, 1000, 1010, 1020, 1030, 1040}};
+    atomic_size_t held = 0;
+    Error error;
+    assert_ok(step_for_pairs_of(&step, (bool[5]){true}, hold_square, &held, &error));
+}
+
 START_TEST(corrections_rename_merge_move_and_delete) {
     AUTO(World) *world = world_create(methods[_i]);
     world_teach(world, 2, 4, 20);
@@ -228,6 +252,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, gamma_survives_a_poor_start_and_a_frozen_camera);
     tcase_add_loop_test(tests, an_emptied_model_fits_its_kernel_afresh, 0, 2);
     tcase_add_test(tests, a_large_batch_is_learned_in_steps_and_judged_whole);
+    tcase_add_test(tests, many_threads_take_no_more_memory_for_pairs_than_is_foreseen);
     tcase_add_loop_test(tests, corrections_rename_merge_move_and_delete, 0, count);
     tcase_add_test(tests, a_damaged_model_is_refused_or_harmless);
     tcase_add_loop_test(tests, the_loops_match_plain_c_on_every_instruction_set, 0, 17);

@@ -108,7 +108,7 @@ static void assert_sound(World *world) {
     if (view->settings.gamma > 0 && view->place_count)
         ck_assert_float_eq((float)view->gamma, (float)view->settings.gamma);
     for (size_t i = 0; i < model->member_count; i++) /* or a machine would lack a part */
-        if (model->members[i].role != ROLE_VECTOR)
+        if (model->members[i].role != MEMBER_VECTOR)
             ck_assert_float_eq(view->frames[i].weight, 0);
     for (size_t i = 0; i < world->outcome.set_aside_count; i++)
         ck_assert(!world_holds(world, world->outcome.set_aside[i]));

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "base/arena.h"
-#include "learn/model.h"
+
+#include <stdbool.h>
+#include <stdint.h>
 
 /* For qsort() and bsearch() on ids, or on records that begin with one. */
 int ids_compare(const void *a, const void *b);
 
 int64_t *ids_sorted(const int64_t *ids, size_t count, Arena *arena);
 bool ids_contain(const int64_t *sorted, size_t count, int64_t id);
-
-/* The model's `frame_count` frames. */
-FrameId *ids_held_by(const Model *model, Arena *arena);

@@ -1,4 +1,4 @@
-#include "service/threads.h"
+#include "base/lock.h"
 
 #include "base/clock.h"
 
