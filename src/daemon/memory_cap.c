@@ -10,6 +10,7 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot have them */
 #define LIMIT(part, field) #field, offsetof(Configuration, part.field)
 
 static const struct {

@@ -4,4 +4,4 @@
 #include "daemon/configuration.h"
 
 /* Serves until SIGTERM or SIGINT. Call it before any thread has been started. */
-Status serve(const Configuration *configuration, Error *error);
+Status serve(const Configuration *given, Error *error);

@@ -24,11 +24,15 @@ typedef struct {
     Outcome *outcome;
 } Course;
 
+static size_t lessons_in_step(const Course *course, size_t k) {
+    return (course->operation->lesson_count - k + course->steps - 1) / course->steps;
+}
+
 /* Drafts a model with step k's lessons waiting in it, and gives the parent's verdicts on them. */
 static Status open_step(const Course *course, size_t k, const Model *parent, Step *step,
                         Verdict **verdicts, Error *error) {
     const Lesson *lessons = course->operation->lessons + k;
-    size_t count = (course->operation->lesson_count - k + course->steps - 1) / course->steps;
+    size_t count = lessons_in_step(course, k);
     AUTO_FREE const char **names = NEW(const char *, count);
     AUTO_FREE int *places = NEW(int, count);
     for (size_t i = 0; i < count; i++)
@@ -116,7 +120,7 @@ static Status teach(Course *course, Model **model, Error *error) {
     /* The record is of the model before any of the batch, so later steps are judged first. */
     for (size_t k = 1; k < course->steps; k++) {
         if (!(*model)->place_count) {
-            course->outcome->novelty += (double)((lessons - k + course->steps - 1) / course->steps);
+            course->outcome->novelty += (double)lessons_in_step(course, k);
             continue;
         }
         AUTO_STEP step = {0};

@@ -43,7 +43,7 @@ Status machine_solve(const Step *step, const Pair *pair, int blend, const double
     AUTO_FREE float *square = step_gather(step, blend, pair->members, count, error);
     AUTO_FREE struct svm_node *nodes = memory_try(count * (count + 1), sizeof *nodes, error);
     if (!square || !nodes)
-        return error->status;
+        return STATUS_UNAVAILABLE;
     AUTO_FREE struct svm_node **rows = NEW(struct svm_node *, count);
     AUTO_FREE double *labels = NEW(double, count);
     struct svm_problem problem = {(int)count, labels, rows};
