@@ -58,10 +58,11 @@ static Entry *find(const Cache *cache, FrameId id) {
                         : NULL;
 }
 
-/* SQLite does not notice damage within a value, and what compares descriptors trusts them. */
-static Status check_descriptor(const Cache *cache, const StoredFrame *frame, Error *error) {
-    if (!frame->descriptor.size ||
-        !recipe_check_descriptor(cache->environment->recipe, frame->descriptor, error))
+/* SQLite does not notice damage within a value, and the learner trusts what it is given. */
+static Status check_frame(const Cache *cache, const StoredFrame *frame, Error *error) {
+    const Recipe *recipe = cache->environment->recipe;
+    if (frame->place &&
+        (!frame->descriptor.size || !recipe_check_descriptor(recipe, frame->descriptor, error)))
         return STATUS_OK;
     return error_set(error, STATUS_INTERNAL,
                      "frame %" PRId64 " is damaged; restore the store from a backup or an export",
@@ -93,13 +94,13 @@ typedef struct {
 
 static Status collect(void *context, const StoredFrame *frame, Error *error) {
     Collection *collection = context;
-    TRY(check_descriptor(collection->cache, frame, error));
+    TRY(check_frame(collection->cache, frame, error));
     *APPEND(collection->frames, collection->count) = keep(collection->cache, frame);
     return STATUS_OK;
 }
 
 static Status keep_visited(void *context, const StoredFrame *frame, Error *error) {
-    TRY(check_descriptor(context, frame, error));
+    TRY(check_frame(context, frame, error));
     keep(context, frame);
     return STATUS_OK;
 }

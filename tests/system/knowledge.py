@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import sqlite3
+import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pictures
-from harness import Daemon, Environment
+from harness import Daemon, Environment, wait_until
 
 PROBES = [pictures.frame(place, view) for place in pictures.PLACES for view in (900, 901)]
 
@@ -53,6 +55,17 @@ def store(environment: Environment) -> Iterator[sqlite3.Connection]:
     """Its SQLite file. Write to it only while the daemon is stopped."""
     with contextlib.closing(sqlite3.connect(store_path(environment))) as connection, connection:
         yield connection
+
+
+def drain(environment: Environment) -> None:
+    wait_until(lambda: not environment.get(check=False)["queued"], "the queue to empty")
+
+
+def restore_backup(source: Daemon, target: Daemon) -> Daemon:
+    """Starts `target` on a backup of `source`."""
+    with tarfile.open(fileobj=io.BytesIO(source.get("/v1/backup"))) as tar:
+        tar.extractall(target.data)
+    return target.start()
 
 
 def assert_sound(daemon: Daemon) -> None:

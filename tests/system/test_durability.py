@@ -14,17 +14,13 @@ import pytest
 
 import pictures
 from harness import Environment, wait_until
-from knowledge import assert_sound, knowledge, lesson, store, store_path, swapped
+from knowledge import assert_sound, drain, knowledge, lesson, store, store_path, swapped
 
 ASYNC = {"Prefer": "respond-async"}
 
 
 def queue(environment, frames, **headers):
     return environment.post("/batches", json={"frames": frames}, headers={**ASYNC, **headers})
-
-
-def drain(environment):
-    wait_until(lambda: not environment.get(check=False)["queued"], "the queue to empty")
 
 
 def test_answers_are_the_same_after_kill_9(lab):

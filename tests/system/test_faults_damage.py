@@ -1,16 +1,16 @@
-"""A store is harmed behind the daemon's back: each call still gets an answer, and others go on."""
+"""A store is harmed behind the daemon's back: each call still gets an answer, and others go on.
 
-import io
+TOPOS_DAMAGE_ROUNDS=20 scripts/test tests/system/test_faults_damage.py tries more."""
+
 import json
 import os
 import random
-import tarfile
 
 import pytest
 
 import pictures
 from harness import Environment
-from knowledge import knowledge, lesson, store, store_path
+from knowledge import knowledge, lesson, restore_backup, store, store_path
 
 ROUNDS = int(os.environ.get("TOPOS_DAMAGE_ROUNDS", 1))
 CALLS = [("GET", path, {}) for path in ("", "/vectors", "/batches", "/versions", "/origins",
@@ -34,7 +34,8 @@ def scramble(content, luck):
 @pytest.mark.parametrize("seed", range(ROUNDS))
 @pytest.mark.parametrize("features", ["Lx(2,6)+Ly(2,6)", "sift(4,0.5)"])
 def test_random_damage_never_ends_the_daemon(daemon, features, seed):
-    lab, luck = daemon.create(features=features, thumbnails=False), random.Random(seed)
+    lab = daemon.create(features=features, thumbnails=False, quiet_seconds=0)
+    luck = random.Random(seed)
     for number in range(3):
         lab.teach(lesson(number), robot="r", sequence="s")
     lab.patch("/places/kitchen", json={"name": "galley"})
@@ -54,12 +55,13 @@ def test_random_damage_never_ends_the_daemon(daemon, features, seed):
     assert knowledge(lab) == before
 
 
-@pytest.mark.parametrize("harm", ["descriptor = substr(descriptor, 1, 9)",
+@pytest.mark.parametrize("harm", ["descriptor = substr(descriptor, 1, 9)", "place = NULL",
                                   "descriptor = CAST(x'ffffff7f' || descriptor AS BLOB)"])
-def test_a_damaged_descriptor_is_named_and_never_used(taught, harm):
+def test_a_damaged_frame_is_named_and_never_used(taught, harm):
     number = taught.items("/vectors")[0]["id"]
     taught.daemon.stop()
     with store(taught) as file:
+        file.execute("PRAGMA ignore_check_constraints = ON")
         file.execute(f"UPDATE frame SET {harm} WHERE id = ?", [number])
     taught.daemon.start()
     assert f"frame {number} is damaged" in taught.get(expect=500)["detail"]
@@ -73,10 +75,8 @@ def test_a_backup_keeps_the_others_when_one_store_is_damaged_while_serving(taugh
     with open(store_path(other), "r+b") as file:
         file.seek(8192 * 3)
         file.write(b"\xff" * 8192 * 20)
-    restored = daemons(start=False)
-    with tarfile.open(fileobj=io.BytesIO(daemon.get("/v1/backup"))) as tar:
-        tar.extractall(restored.data)
-    assert knowledge(Environment(restored.start(), "lab")) == before
+    restored = restore_backup(daemon, daemons(start=False))
+    assert knowledge(Environment(restored, "lab")) == before
     assert store_path(Environment(restored, "other")).exists()
     assert "copied as it is: the store other.db is damaged" in daemon.log
 

@@ -1,15 +1,13 @@
 """A data folder, or a store, that the daemon may not write."""
 
-import io
 import os
 import subprocess
-import tarfile
 
 import pytest
 
 import pictures
 from harness import PATIENCE, Environment, wait_until
-from knowledge import assert_sound, knowledge, store_path
+from knowledge import assert_sound, knowledge, restore_backup, store_path
 
 # Permissions bind root only once it has given up the right to pass them by.
 AS_A_USER = [] if os.geteuid() else ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
@@ -66,10 +64,8 @@ def test_a_read_only_store_is_backed_up_whole_and_serves_once_it_is_mended(taugh
     daemon.start()
     assert "permissions" in taught.get(expect=503)["detail"]
 
-    restored = daemons(start=False)
-    with tarfile.open(fileobj=io.BytesIO(daemon.get("/v1/backup"))) as tar:
-        tar.extractall(restored.data)
-    assert knowledge(Environment(restored.start(), "lab")) == before
+    restored = restore_backup(daemon, daemons(start=False))
+    assert knowledge(Environment(restored, "lab")) == before
 
     allow([path], 0o600)
     wait_until(lambda: taught.request("GET").status == 200, "the store to be loaded")

@@ -15,16 +15,12 @@ import time
 import pytest
 
 import pictures
-from harness import PATIENCE, Environment, wait_until
-from knowledge import assert_sound, knowledge, lesson
+from harness import PATIENCE, Environment
+from knowledge import assert_sound, drain, knowledge, lesson
 
 KILLS_IN_ONE_STORE = 25
 KILLS = int(os.environ.get("TOPOS_KILLS", 8))
 ASYNC = {"Prefer": "respond-async"}
-
-
-def drain(environment):
-    wait_until(lambda: not environment.get(check=False)["queued"], "the queue to empty")
 
 
 def history(environment, **params):
