@@ -1,5 +1,4 @@
-/* Exports, imports and backups. The last operand is the file, and "-" is standard input or output.
- */
+/* Exports, imports and backups. The last operand is the file; "-" is standard input or output. */
 #include "command.h"
 #include "output.h"
 

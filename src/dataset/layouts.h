@@ -14,8 +14,7 @@ Status manifest_read(const char *path, bool labelled, Dataset *dataset, Error *e
 Status folder_read(const char *folder, Dataset *dataset, Error *error);
 bool folder_is_picture_name(const char *name);
 
-/* COLD's list of places within a sequence's folder, and the folder of the pictures that it lists.
- */
+/* COLD's list of places within a sequence's folder, and the folder of its pictures. */
 #define COLD_LIST "localization/places.lst"
 #define COLD_CAMERA "std_cam"
 

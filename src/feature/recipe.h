@@ -1,5 +1,4 @@
-/* Frames to descriptors. A recipe says exactly how, so descriptors of one recipe stay comparable.
- */
+/* Frames to descriptors. A recipe says exactly how, so its descriptors stay comparable. */
 #pragma once
 
 #include "base/bytes.h"

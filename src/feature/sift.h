@@ -10,8 +10,7 @@ enum {
     SIFT_MAX_SQUARE = INT16_MAX / 2,
 };
 
-/* Appends SIFT_LENGTH bytes for each of the `most` strongest features, or all if there are fewer.
- */
+/* Appends SIFT_LENGTH bytes for each of the `most` strongest features, or all if fewer. */
 void sift_detect(const Image *image, int most, Buffer *out);
 
 void sift_make_columns(Bytes descriptor, FeatureColumns *columns);

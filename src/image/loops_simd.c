@@ -148,8 +148,7 @@ static void split_bgr(const uint8_t *restrict from, size_t width, uint8_t *restr
     split(from, 2, width, y, cb, cr);
 }
 
-/* Widens video's range to the full one by `gain` 256ths, about the level `from` that becomes `to`.
- */
+/* Widens video's range by `gain` 256ths, about the level `from` that becomes `to`. */
 SIMD_INLINE uint8_t widen(int16_t sample, int16_t from, int16_t gain, int16_t to) {
     int16_t offset = sample - from;
     return clamp(to + offset + ((int16_t)(offset * gain + 0x80) >> 8));

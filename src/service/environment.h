@@ -43,8 +43,7 @@ void environment_names(Service *service, Arena *arena, const char ***out, size_t
 /* Deletes it, even if it is damaged or frozen, and leaves nothing of it in the data folder. */
 Status environment_delete(Service *service, const char *name, Error *error);
 
-/* Returns once the settings are in use. Switching thumbnails or review off erases what they kept.
- */
+/* Returns once they are in use. Switching thumbnails or review off erases what they kept. */
 Status environment_configure(Environment *environment, const Assignment *settings, size_t count,
                              Error *error);
 

@@ -134,8 +134,7 @@ Status teach_frame(Environment *environment, const Teaching *teaching, Gathered 
     return STATUS_OK;
 }
 
-/* Queues the piles of `robot` or of all; with `only_quiet`, those that nothing has joined lately.
- */
+/* Queues the piles of `robot` or of all; with `only_quiet`, those not added to lately. */
 static Status queue_piles(Environment *environment, const char *robot, bool only_quiet,
                           Arena *arena, Batch **out, size_t *count, Error *error) {
     Gathering *rows;

@@ -1,5 +1,4 @@
-/* Any bytes, as an image file: either a refusal with a message, or an image of the size asked for.
- */
+/* Any bytes, as an image file: a refusal with a message, or an image of the size asked for. */
 #include "fuzz.h"
 
 #include "base/text.h"

@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 import pictures
+from cli import Toposctl, write_folder
 from harness import Daemon, Environment
 
 NUMBERS = itertools.count()
@@ -44,6 +45,18 @@ def taught(lab: Environment) -> Environment:
     """The same, after one batch: views 0 to 5 of the kitchen, the corridor and the office."""
     lab.teach(pictures.frames())
     return lab
+
+
+@pytest.fixture
+def ctl(daemon: Daemon) -> Toposctl:
+    """toposctl, pointed at `daemon`."""
+    return Toposctl(daemon.url)
+
+
+@pytest.fixture
+def site(tmp_path: Path) -> Path:
+    """A folder of pictures for each of three places."""
+    return write_folder(tmp_path / "site")
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,10 @@ from harness import Daemon, Environment, wait_until
 PROBES = [pictures.frame(place, view) for place in pictures.PLACES for view in (900, 901)]
 
 
+def drain(environment: Environment) -> None:
+    wait_until(lambda: not environment.get(check=False)["queued"], "the queue to empty")
+
+
 def answers(environment: Environment) -> list[Any]:
     """Its answers, number for number, for views that no test teaches."""
     frames = [{"image": probe["image"]} for probe in PROBES]

@@ -13,16 +13,6 @@ from contract import ROOT
 from harness import Environment, PATIENCE
 
 
-@pytest.fixture
-def ctl(daemon):
-    return Toposctl(daemon.url)
-
-
-@pytest.fixture
-def site(tmp_path):
-    return write_folder(tmp_path / "site")
-
-
 def test_a_folder_is_taught_in_interleaved_batches_and_then_recognised(ctl, daemon, site, tmp_path):
     ctl("create", "lab", "method=fixed-partition")
     taught = ctl("teach", "lab", site, "--batches", 2, "--robot", "minnie")

@@ -10,11 +10,6 @@ from harness import Daemon, Environment
 
 
 @pytest.fixture
-def ctl(daemon):
-    return Toposctl(daemon.url)
-
-
-@pytest.fixture
 def mislabelled(tmp_path):
     """Arguments that teach the kitchen as the office."""
     folder = write_folder(tmp_path / "lost", ["kitchen"], range(12))

@@ -2,15 +2,8 @@
 
 import socket
 
-import pytest
-
-from cli import Toposctl, finish, rows, write_folder
+from cli import Toposctl, finish, rows
 from relay import faulty_link
-
-
-@pytest.fixture
-def site(tmp_path):
-    return write_folder(tmp_path / "site")
 
 
 def test_a_batch_is_retried_when_the_server_says_and_learned_once(lab, site):

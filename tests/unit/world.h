@@ -1,6 +1,5 @@
 /* A made-up world for the learner's tests. Frames are points: each room is a noisy ring, and a
- * frame's `turn` says where on the ring it lies. There are two cues, of which the second is colour.
- */
+ * frame's `turn` says where on the ring it lies. Of its two cues, the second is colour. */
 #pragma once
 
 #include "unit.h"
