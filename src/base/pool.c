@@ -1,11 +1,22 @@
 #include "base/pool.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <sys/queue.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+/* A low priority is not enough for urgent work. A thread that finds no idle processor may wait for
+ * a worker until the scheduler's next tick, which takes as long as several predictions. */
+#define URGENT_SECONDS 0.005
+#define STINT_SECONDS 0.0002 /* the least work between pauses, each of which costs about 60 us */
+enum {
+    REST_MICROSECONDS = 2000,
+    RESTING_WORKER = 1, /* so a lone worker never rests */
+};
 
 typedef struct Job {
     PoolTask *task;
@@ -24,6 +35,7 @@ struct Pool {
     bool stopping;
     int size, numbered;
     pthread_t *threads;
+    _Atomic double urgent_until;
 };
 
 void pool_lower_priority(void) {
@@ -32,8 +44,30 @@ void pool_lower_priority(void) {
     setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 10);
 }
 
+void pool_note_urgent_work(Pool *pool) {
+    pool->urgent_until = clock_seconds() + URGENT_SECONDS;
+}
+
+static bool is_pressed(const Pool *pool) {
+    return clock_seconds() < pool->urgent_until;
+}
+
+void pool_give_way(const Pool *pool, double *last_pause) {
+    if (!is_pressed(pool) || clock_seconds() < *last_pause + STINT_SECONDS)
+        return;
+    usleep(1); /* a yield would not reach threads in another scheduling group */
+    *last_pause = clock_seconds();
+}
+
+/* Called, and returns, with the lock held. */
+static void rest(Pool *pool) {
+    pthread_mutex_unlock(&pool->lock);
+    usleep(REST_MICROSECONDS);
+    pthread_mutex_lock(&pool->lock);
+}
+
 /* Runs the next index of the first job. Called, and returns, with the lock held. */
-static void run_one(Pool *pool, int worker) {
+static void run_one(Pool *pool, int worker, double *last_pause) {
     Job *job = TAILQ_FIRST(&pool->jobs);
     size_t index = job->started++;
     TAILQ_REMOVE(&pool->jobs, job, link);
@@ -45,6 +79,7 @@ static void run_one(Pool *pool, int worker) {
         job->running++;
         pthread_mutex_unlock(&pool->lock);
         Status status = job->task(job->context, index, worker, &error);
+        pool_give_way(pool, last_pause);
         pthread_mutex_lock(&pool->lock);
         job->running--;
         if (status && index < job->first_failure) {
@@ -61,11 +96,14 @@ static void *work(void *argument) {
     pool_lower_priority();
     pthread_mutex_lock(&pool->lock);
     int worker = pool->numbered++;
+    double last_pause = 0;
     while (!pool->stopping)
         if (TAILQ_EMPTY(&pool->jobs))
             pthread_cond_wait(&pool->work, &pool->lock);
+        else if (worker == RESTING_WORKER && is_pressed(pool))
+            rest(pool);
         else
-            run_one(pool, worker);
+            run_one(pool, worker, &last_pause);
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }

@@ -24,5 +24,12 @@ int pool_size(const Pool *pool);
  * A NULL pool has one worker: the calling thread. */
 Status pool_run(Pool *pool, size_t count, PoolTask *task, void *context, Error *error);
 
+/* Says that urgent work, such as a prediction, has come. For a few milliseconds one of several
+ * workers takes no task, which leaves a processor free, and the others pause between tasks. */
+void pool_note_urgent_work(Pool *pool);
+
+/* The same pause, for each turn of a long loop outside the pool. `*last_pause` starts as 0. */
+void pool_give_way(const Pool *pool, double *last_pause);
+
 /* Gives the calling thread the workers' priority, for good. */
 void pool_lower_priority(void);

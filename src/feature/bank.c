@@ -9,7 +9,7 @@ enum {
     /* The triangle is measured in bands of rows. A taller band spreads the cost of walking a query
      * over more distances, but its index must stay in the cache while all queries pass by. */
     BAND_ROWS = 512,
-    QUERIES_IN_TASK = 32,
+    QUERIES_IN_TASK = 16,
 };
 
 struct Bank {

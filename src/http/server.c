@@ -24,6 +24,7 @@ enum {
     THREAD_STACK = 512 << 10,
     LEAST_SURPLUS = 64,
     SHORT_BODY = 256 << 10,
+    LONG_BODY = 2 << 20, /* copying it would hold up predictions */
     MAX_PEM_FILE = 1 << 20,
     STOP_SECONDS = 5,
 };
@@ -39,7 +40,7 @@ struct Server {
 typedef struct {
     Request request;
     Connection *connection;
-    double began;
+    double began, last_pause;
     size_t progress;  /* bytes of the body since the deadline last moved */
     bool body_unread; /* it was answered from its headers */
 } Exchange;
@@ -138,6 +139,8 @@ static enum MHD_Result on_headers(Server *server, Exchange *exchange, struct MHD
 
 static void on_data(Exchange *exchange, const char *data, size_t size) {
     request_receive(&exchange->request, data, size);
+    if (exchange->request.body.size > LONG_BODY)
+        pool_give_way(exchange->request.site->pool, &exchange->last_pause);
     exchange->progress += size;
     if (exchange->progress >= TRANSFER_STEP && !exchange->request.reply.status) {
         exchange->progress = 0;

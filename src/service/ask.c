@@ -116,6 +116,7 @@ static Status answer(Environment *environment, const Question *question, Robot *
 
 Status ask_place(Environment *environment, const Question *question, Arena *arena, Answer *out,
                  Timings *timings, Error *error) {
+    pool_note_urgent_work(environment->service->pool);
     Robot *robot = NULL;
     TRY(name_check("robot's name", question->robot, NAME_MAX_BYTES, error));
     if (question->robot)

@@ -175,6 +175,7 @@ Status intake_store(Intake *intake, int64_t batch, Error *error) {
                              .sequence = teaching->sequence,
                              .time = time_now()};
     TRY(frames_take_ids(environment->store, teaching->count, &provenance.id, error));
+    double last_pause = 0;
     intake->receipt.batch = batch;
     intake->receipt.frame = batch ? 0 : provenance.id;
     for (size_t i = 0; i < teaching->count; i++, provenance.id++) {
@@ -184,6 +185,7 @@ Status intake_store(Intake *intake, int64_t batch, Error *error) {
         if (check_dimension(environment, buffer_bytes(&description->descriptor), &dimension, error))
             return labelled_frame_blame(teaching->frames, i, error);
         TRY(store_frame(intake, i, provenance, error));
+        pool_give_way(environment->service->pool, &last_pause);
     }
     return intake->receipt.key ? store_add_receipt(environment->store, &intake->receipt, error)
                                : STATUS_OK;

@@ -78,6 +78,27 @@ START_TEST(a_pool_reports_the_first_failure_and_runs_all_before_it_once) {
         ck_assert_int_eq(marks[i], 1);
 }
 
+typedef struct {
+    Pool *pool;
+    _Atomic int done;
+} Pressure;
+
+static Status count_under_pressure(void *context, size_t index, int worker, Error *error) {
+    (void)index, (void)worker, (void)error;
+    Pressure *pressure = context;
+    pool_note_urgent_work(pressure->pool);
+    pressure->done++;
+    return STATUS_OK;
+}
+
+START_TEST(endless_urgent_work_does_not_stop_a_pool_of_any_size) {
+    AUTO(Pool) *pool = pool_create(_i);
+    Pressure pressure = {.pool = pool};
+    Error error;
+    assert_ok(pool_run(pool, 200, count_under_pressure, &pressure, &error));
+    ck_assert_int_eq(pressure.done, 200);
+}
+
 START_TEST(depth_is_signed_in_a_concave_polygon) {
     const Point corners[] = {{0, 0}, {4, 0}, {4, 2}, {2, 2}, {2, 4}, {0, 4}, {0, 0}};
     ck_assert_double_eq(polygon_depth(corners, 7, (Point){0.5, 3}), 0.5);
@@ -106,6 +127,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, a_message_is_one_line_of_utf8);
     tcase_add_test(tests, a_cut_record_fails_and_reads_as_zeros);
     tcase_add_test(tests, a_pool_reports_the_first_failure_and_runs_all_before_it_once);
+    tcase_add_loop_test(tests, endless_urgent_work_does_not_stop_a_pool_of_any_size, 1, 4);
     tcase_add_test(tests, depth_is_signed_in_a_concave_polygon);
     tcase_add_test(tests, a_setting_keeps_its_value_when_refused);
 }
