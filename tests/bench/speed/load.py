@@ -1,6 +1,7 @@
 """Many predictions at once, and what a model costs to keep. The load shares the machine."""
 
 import itertools
+import random
 import re
 import select
 import subprocess
@@ -61,7 +62,7 @@ def saturation(report, folder):
                        int(rate / 2 / ROBOT_RATE))
 
 
-def ask_steadily(sockets, rate, finished):
+def ask_steadily(sockets, gaps, finished):
     """Latencies in ms. Each counts from when its request was due, so a stall hides none."""
     images = itertools.cycle(images_of(FLOORS.questions))
     idle, waiting, latencies = list(sockets), {}, []
@@ -71,7 +72,7 @@ def ask_steadily(sockets, rate, finished):
             socket = idle.pop()
             socket.send(next(images))
             waiting[socket] = due
-            due += 1 / rate
+            due += next(gaps)
         pause = max(0, due - time.perf_counter()) if sending and idle else None
         for socket in select.select(waiting, [], [], pause)[0]:
             socket.receive()
@@ -80,30 +81,40 @@ def ask_steadily(sockets, rate, finished):
     return latencies
 
 
-def latency_while_learning(report, folder):
-    """Asking floors (paper features) at half of saturation, in turns of a second alone and of
-    however long 1,000 frames of tower take to learn in a new environment."""
+def compare_latencies(environment, gaps):
+    """Gives the latencies alone and while learning, and each batch's seconds."""
     batch = as_form(read_manifest(TOWER.train)[:2000:2])
-    with Daemon(folder) as daemon, ThreadPoolExecutor(1) as teacher:
-        floors = taught(daemon, "floors", FLOORS.batches, features="paper")
-        rate = saturate(floors, FLOORS) / 2
-        sockets = [Socket(floors) for _ in range(CONNECTIONS)]
-        alone, learning, batch_ms = [], [], []
-        for turn in range(ROUNDS):
-            connection = Connection(daemon.create(f"tower{turn}"))
+    sockets = [Socket(environment) for _ in range(CONNECTIONS)]
+    alone, learning, batch_seconds = [], [], []
+    with ThreadPoolExecutor(1) as teacher:
+        for _ in range(ROUNDS):
+            tower = environment.daemon.create("tower")
             end = time.perf_counter() + 1
-            alone += ask_steadily(sockets, rate, lambda: time.perf_counter() > end)
-            lesson = teacher.submit(connection.post, "/batches", **batch)
-            learning += ask_steadily(sockets, rate, lesson.done)
-            batch_ms.append(lesson.result().ms)
-            time.sleep(1)  # the store tidies itself after a batch
-    report.table("", "requests", "median, ms", "90th", "99th", "99.9th")
-    for name, latencies in [("alone", alone), ("while learning", learning)]:
-        report.row(name, len(latencies), *numpy.percentile(latencies, [50, 90, 99, 99.9]))
-    ratio = numpy.percentile(learning, 99) / numpy.percentile(alone, 99)
-    report.line(f"At {rate:,.0f} frames a second, the 99th percentile grows by a factor of "
-                f"{report.at_most(ratio, LATENCY_TARGET)}. "
-                f"A batch takes {numpy.median(batch_ms) / 1000:.1f} s.")
+            alone += ask_steadily(sockets, gaps, lambda: time.perf_counter() > end)
+            lesson = teacher.submit(Connection(tower).post, "/batches", **batch)
+            learning += ask_steadily(sockets, gaps, lesson.done)
+            batch_seconds.append(lesson.result().ms / 1000)
+            tower.delete()
+    return alone, learning, batch_seconds
+
+
+def latency_while_learning(report, folder):
+    """Latency in ms on floors (paper features) at half of saturation: for a second alone, then
+    while 1,000 frames of tower are sent and learned in another environment, four times over.
+    Requests come at random times, as from independent robots, or evenly, which never queues."""
+    with Daemon(folder) as daemon:
+        floors = taught(daemon, "floors", FLOORS.batches, features="paper")
+        rate, generator = saturate(floors, FLOORS) / 2, random.Random(1)
+        arrivals = {"at random": iter(lambda: generator.expovariate(rate), None),
+                    "evenly": itertools.repeat(1 / rate)}
+        report.table(f"{rate:,.0f} a second", "median alone", "learning", "99th alone", "learning",
+                     "ratio", "a batch, s")
+        for name, gaps in arrivals.items():
+            alone, learning, batch_seconds = compare_latencies(floors, gaps)
+            tails = numpy.percentile(alone, 99), numpy.percentile(learning, 99)
+            report.row(name, numpy.median(alone), numpy.median(learning), *tails,
+                       report.at_most(tails[1] / tails[0], LATENCY_TARGET),
+                       numpy.median(batch_seconds))
 
 
 def memory(report, folder):
