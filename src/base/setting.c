@@ -60,7 +60,7 @@ static Status parse_choice(const Setting *row, int *field, const char *text, Err
 
 static Status parse_number(const Setting *row, void *field, const char *text, Error *error) {
     bool whole = row->kind == SETTING_INTEGER, automatic = row->kind == SETTING_AUTOMATIC;
-    double value = 0;
+    double value = SETTING_AUTO;
     if (!(automatic && same_word(text, "auto")) &&
         !(text_to_number(text, &value) && value >= row->least && value <= row->most &&
           (!whole || value == floor(value))))
@@ -112,7 +112,7 @@ char *setting_format(const Setting *row, const void *target) {
         return text_format("%lld", (long long)*(const int64_t *)field);
     default: {
         double value = *(const double *)field;
-        if (row->kind == SETTING_AUTOMATIC && value == 0)
+        if (row->kind == SETTING_AUTOMATIC && value == SETTING_AUTO)
             return text_copy("auto");
         AUTO_FREE char *brief = text_format("%.15g", value);
         return strtod(brief, NULL) == value ? TAKE(brief) : text_format("%.17g", value);

@@ -9,12 +9,13 @@
 enum {
     SETTING_TEXT_SIZE = 1024
 };
+#define SETTING_AUTO (-1.0)
 
 typedef enum {
     SETTING_SWITCH,    /* bool */
     SETTING_INTEGER,   /* int64_t from `least` to `most` */
     SETTING_NUMBER,    /* double from `least` to `most` */
-    SETTING_AUTOMATIC, /* the same, or 0 for "auto"; `least` is above 0 */
+    SETTING_AUTOMATIC, /* the same, or SETTING_AUTO for "auto" */
     SETTING_CHOICE,    /* an enum: the index among `choices` */
     SETTING_TEXT,      /* char[SETTING_TEXT_SIZE] */
 } SettingKind;
@@ -29,6 +30,10 @@ typedef struct {
     double least, most;
     const char *const *choices; /* ends with NULL */
 } Setting;
+
+static inline double setting_or(double value, double automatic) {
+    return value == SETTING_AUTO ? automatic : value;
+}
 
 /* Gives every field of `target` its default. */
 void settings_reset(const Setting *table, void *target);

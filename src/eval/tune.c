@@ -154,7 +154,7 @@ static Status tune_kernel(Tuning *tuning, LearnSettings *best, json_t *rows, Err
         for (size_t j = 0; j < COUNT_OF(costs); j++) {
             LearnSettings *settings = &attempts[count++].settings;
             *settings = *best;
-            settings->gamma = three_digits(automatic * gammas[i]);
+            settings->gamma = automatic > 0 ? three_digits(automatic * gammas[i]) : SETTING_AUTO;
             settings->cost = costs[j];
         }
     TRY(try_all(tuning, attempts, count, "Trying C and gamma", rows, error));

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-#define SURE 0.8
+#define SURE 0.8 /* in familiarity and in probability */
 #define NOVEL_MARGIN 0.1F
 #define NOVEL_LIKENESS 0.6F
 #define REPEAT_LIKENESS 0.999F
 
 /* A batch is flagged when so many of one place's lessons contradict the model. */
-#define FLAG_SHARE 0.25
+#define FLAG_SHARE (1.0 / 3)
 enum {
     FLAG_COUNT = 3,
     LESSONS_PER_TASK = 32
@@ -53,7 +53,7 @@ static Verdict judge(const Model *parent, const Step *step, size_t member, float
     size_t place = step->model->members[member].place;
     return (Verdict){
         .guess = guess,
-        .sure = answer.familiarity >= 0.5 && answer.candidates[0].probability >= SURE,
+        .sure = answer.familiarity >= SURE && answer.candidates[0].probability >= SURE,
         .novel = is_novel(parent, &reading, guess, place),
         .guessed = reading.places[guess],
         .own = place < parent->place_count ? reading.places[place] : (PlaceReading){0},

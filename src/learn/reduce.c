@@ -124,9 +124,8 @@ size_t reduce_place_floor(const Model *model) {
 
 static void choose_freely(Selection *selection) {
     Basis *basis = &selection->basis;
-    double tau = selection->model->view.settings.tau;
-    while (selection->error > (tau ? tau : AUTOMATIC_TAU) * selection->norm &&
-           !all_safe(selection)) {
+    double tau = setting_or(selection->model->view.settings.tau, AUTOMATIC_TAU);
+    while (selection->error > tau * selection->norm && !all_safe(selection)) {
         compute_gains(selection);
         size_t pivot = largest(selection->gains, basis->count);
         if (!(selection->gains[pivot] > 0))

@@ -17,7 +17,7 @@ const Setting learn_settings[] = {
     {"gamma", SETTING_AUTOMATIC, FIELD(gamma), "auto",
      "the kernel's sharpness; higher keeps more vectors and generalises less", 1e-4, 1e5, NULL},
     {"tau", SETTING_AUTOMATIC, FIELD(tau), "auto",
-     "the error that reduction may make; higher keeps fewer vectors", 1e-9, 1, NULL},
+     "the error that reduction may make; higher keeps fewer vectors", 0, 1, NULL},
     {"max_vectors", SETTING_INTEGER, FIELD(max_vectors), "5000",
      "the most vectors that the default method keeps; higher costs memory and time", 2, 100000,
      NULL},

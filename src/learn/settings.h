@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     MethodName method;
     ReductionName reduction; /* of the memory-controlled method; the others reduce nothing */
-    double cost, gamma, tau; /* 0 means auto */
+    double cost, gamma, tau; /* or SETTING_AUTO */
     int64_t max_vectors;
     int64_t errors_per_update; /* of the error-driven method */
     double strictness;         /* how readily a frame is not recognised; 0 means never */

@@ -49,8 +49,7 @@ Status machine_solve(const Step *step, const Pair *pair, int blend, const double
     struct svm_problem problem = {(int)count, labels, rows};
     fill_problem(&problem, nodes, square, pair->first_count);
 
-    double cost =
-        step->model->view.settings.cost ? step->model->view.settings.cost : AUTOMATIC_COST;
+    double cost = setting_or(step->model->view.settings.cost, AUTOMATIC_COST);
     struct svm_parameter parameters = {
         .svm_type = C_SVC,
         .kernel_type = PRECOMPUTED,

@@ -15,7 +15,7 @@ Status reduce_by_span(const Step *step, bool *kept, Error *error) {
 
     AUTO_BASIS basis = {0};
     TRY(basis_start(&basis, step, members, count, error));
-    double tau = model->view.settings.tau ? model->view.settings.tau : AUTOMATIC_TAU;
+    double tau = setting_or(model->view.settings.tau, AUTOMATIC_TAU);
     bool represented[MODEL_MAX_PLACES] = {0};
     while (basis.rank < count) {
         size_t pivot = basis_farthest(&basis);

@@ -112,7 +112,7 @@ START_TEST(a_setting_keeps_its_value_when_refused) {
     double rate = 5;
     Error error;
     settings_reset(table, &rate);
-    ck_assert_double_eq(rate, 0);
+    ck_assert_double_eq(rate, SETTING_AUTO);
     assert_ok(setting_parse(row, &rate, "0.3", &error));
     assert_fails(setting_parse(row, &rate, "nan", &error), STATUS_INVALID, "from 0.1 to 1");
     AUTO_FREE char *text = setting_format(row, &rate);

@@ -133,7 +133,7 @@ START_TEST(the_papers_methods_use_its_reduction_and_never_refuse) {
         ck_assert(settings.tau == 0.3);
     }
     LearnSettings ours = contender_settings(CONTENDER_DEFAULT, &given);
-    ck_assert(ours.reduction == REDUCTION_DECISIONS && ours.tau == 0);
+    ck_assert(ours.reduction == REDUCTION_DECISIONS && ours.tau == SETTING_AUTO);
 }
 
 static bool is_inside(const Box *box, Pose pose, float height) {

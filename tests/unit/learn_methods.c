@@ -116,7 +116,7 @@ START_TEST(an_emptied_model_fits_its_kernel_afresh) {
     world_apply(world,
                 (Operation){.renames = (Rename[]){{"a", NULL}, {"b", NULL}}, .rename_count = 2});
     LearnSettings settings = model_view(world->model)->settings;
-    settings.gamma = _i ? 7 : 0;
+    settings.gamma = _i ? 7 : SETTING_AUTO;
     world_apply(world, (Operation){.settings = &settings});
 
     AUTO(World) *fresh = world_create(_i ? "gamma=7" : "");

@@ -51,11 +51,11 @@ static void change_a_setting(World *world, LearnSettings *settings) {
     else if (which == 3)
         settings->max_vectors = (int64_t)PICK(world, 2, 6, 7, 20, 5000);
     else if (which == 4)
-        settings->cost = PICK(world, 0, 1e-3, 1, 1e4);
+        settings->cost = PICK(world, SETTING_AUTO, 1e-3, 1, 1e4);
     else if (which == 5)
-        settings->gamma = PICK(world, 0, 1e-4, 2, 1e5);
+        settings->gamma = PICK(world, SETTING_AUTO, 1e-4, 2, 1e5);
     else if (which == 6)
-        settings->tau = PICK(world, 0, 1e-9, 1);
+        settings->tau = PICK(world, SETTING_AUTO, 0, 1);
     else
         settings->errors_per_update = (int64_t)PICK(world, 1, 1000);
 }
