@@ -252,3 +252,9 @@ Status row_pose(const Row *row, size_t x_column, Pose *out, Error *error) {
     TRY(row_number(row, x_column + 1, &out->y, error));
     return *cells[2] ? row_number(row, x_column + 2, &out->theta, error) : STATUS_OK;
 }
+
+void table_write_text(FILE *file, const char *text) {
+    const char *start = text + strspn(text, " \t\r\n");
+    AUTO_FREE char *safe = text_format("%s%s", *start && strchr("=+-@", *start) ? "'" : "", text);
+    csv_fwrite(file, safe, strlen(safe));
+}

@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/pose.h"
 
 /* A list of columns ends with one that has no name. Other columns in the file are ignored. */
@@ -34,3 +35,6 @@ Status table_load_text(const char *path, Buffer *out, Error *error);
 Status row_time(const Row *row, size_t column, Time *out, Error *error);
 /* Reads x, y and theta from three columns in a row. Theta may be empty, or all three may. */
 Status row_pose(const Row *row, size_t x_column, Pose *out, Error *error);
+
+/* One quoted CSV field, which a spreadsheet takes as text and never as a formula. */
+void table_write_text(FILE *file, const char *text);

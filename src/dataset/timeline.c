@@ -95,9 +95,7 @@ Status ranges_read(const char *path, Time start, Ranges **out, Error *error) {
         Entry *range = &ranges->timeline.entries[i], *before = range - 1;
         if (range->time >= before->end)
             continue;
-        AUTO_FREE char *place = text_fold(range->place);
-        AUTO_FREE char *place_before = text_fold(before->place);
-        if (!text_equal(place, place_before))
+        if (!text_same_name(range->place, before->place))
             return error_set(error, STATUS_INVALID,
                              "%s: line %zu starts \"%s\" before \"%s\" of line %zu has ended", path,
                              range->line, range->place, before->place, before->line);

@@ -24,12 +24,9 @@ Frames frames_deal(Frames frames, size_t part, size_t parts) {
 }
 
 static Status find_place(Corpus *corpus, const char *name, size_t *out, Error *error) {
-    AUTO_FREE char *folded = text_fold(name);
-    for (*out = 0; *out < corpus->place_count; ++*out) {
-        AUTO_FREE char *known = text_fold(corpus->places[*out]);
-        if (text_equal(folded, known))
+    for (*out = 0; *out < corpus->place_count; ++*out)
+        if (text_same_name(name, corpus->places[*out]))
             return STATUS_OK;
-    }
     if (corpus->place_count == MODEL_MAX_PLACES)
         return error_set(error, STATUS_TOO_LARGE, "the sequences name more than %d places",
                          MODEL_MAX_PLACES);

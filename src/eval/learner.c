@@ -89,7 +89,7 @@ Status learner_teach(Learner *learner, Frames frames, Error *error) {
                 (Lesson){.frame = id, .place = entry->sample->place};
     }
     Model *next;
-    __attribute__((cleanup(outcome_clear))) Outcome outcome = {0};
+    AUTO_OUTCOME outcome = {0};
     TRY(model_apply(learner->model, &operation, learner->distances, learner->supplies.pool, &next,
                     &outcome, error));
     model_release(learner->model);

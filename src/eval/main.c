@@ -29,8 +29,7 @@ static void list_commands(FILE *file) {
           file);
 }
 
-static int complain(Error *error, int exit_status) {
-    text_make_printable(error->message);
+static int complain(const Error *error, int exit_status) {
     fprintf(stderr, "topos-eval: %s\n", error->message);
     return exit_status;
 }

@@ -58,9 +58,8 @@ Status options_parse(const Setting *const *tables, int argc, char **argv, Option
 }
 
 static void describe_row(const Setting *row, FILE *file) {
-    fputs("  --", file);
-    for (const char *letter = row->name; *letter; letter++)
-        fputc(*letter == '_' ? '-' : *letter, file);
+    AUTO_FREE char *option = text_swap(text_copy(row->name), '_', '-');
+    fprintf(file, "  --%s", option);
     if (row->kind == SETTING_CHOICE)
         for (const char *const *choice = row->choices; *choice; choice++)
             fprintf(file, "%c%s", choice == row->choices ? ' ' : '|', *choice);

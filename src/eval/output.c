@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <csv.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -60,10 +59,4 @@ void output_buffer(FILE *file, const void *content) {
 void output_json(FILE *file, const void *content) {
     json_dumpf(content, file, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
     fputc('\n', file);
-}
-
-void output_csv_text(FILE *file, const char *text) {
-    const char *start = text + strspn(text, " \t\r\n");
-    AUTO_FREE char *safe = text_format("%s%s", *start && strchr("=+-@", *start) ? "'" : "", text);
-    csv_fwrite(file, safe, strlen(safe));
 }

@@ -26,6 +26,3 @@ Status output_write(const char *folder, const char *name, Writer *write, const v
 
 /* Writers for a Buffer, and for a json_t. */
 Writer output_buffer, output_json;
-
-/* One quoted CSV field, which a spreadsheet takes as text and never as a formula. */
-void output_csv_text(FILE *file, const char *text);

@@ -1,5 +1,7 @@
 #include "eval/summary.h"
 
+#include "base/ids.h"
+
 #include <math.h>
 #include <sodium.h>
 
@@ -154,11 +156,6 @@ static Status add_picture(const Map *map, FrameId frame, json_t *pictures, Error
     return STATUS_OK;
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return (*(const FrameId *)a > *(const FrameId *)b) -
-           (*(const FrameId *)a < *(const FrameId *)b);
-}
-
 /* Evenly spaced among the first stage's frames that the paper's method kept to the end. */
 static Status add_pictures(const Map *map, json_t *pictures, Error *error) {
     const Trial *trial = experiment_trial(map->experiment, 0, CONTENDER_MEMORY_CONTROLLED);
@@ -167,7 +164,7 @@ static Status add_pictures(const Map *map, json_t *pictures, Error *error) {
     for (size_t i = 0; i < total; i++)
         if (experiment_origin(map->experiment, 0, trial->vectors[i]) == 0)
             oldest[count++] = trial->vectors[i];
-    qsort(oldest, count, sizeof *oldest, compare_ids);
+    qsort(oldest, count, sizeof *oldest, ids_compare);
     size_t shown = count < PICTURES ? count : PICTURES;
     for (size_t i = 0; i < shown; i++)
         TRY(add_picture(map, oldest[(2 * i + 1) * count / (2 * shown)], pictures, error));

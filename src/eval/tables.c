@@ -1,5 +1,6 @@
 #include "eval/tables.h"
 
+#include "dataset/table.h"
 #include "eval/experiment.h"
 #include "eval/timing.h"
 
@@ -11,15 +12,15 @@ static void write_step(FILE *file, const Experiment *experiment, size_t number, 
     size_t tests = experiment->protocol->test_count;
     for (size_t test = 0; test < (tested ? tests : 1); test++) {
         fprintf(file, "%zu,%s,%zu,", number + 1, contender_name(contender), step + 1);
-        output_csv_text(file,
-                        experiment_name(experiment, ordering->stages[step / experiment->batches]));
+        table_write_text(file,
+                         experiment_name(experiment, ordering->stages[step / experiment->batches]));
         fprintf(file, ",%zu,", trial->vector_counts[step]);
         if (!tested) {
             fputs(",,,\n", file);
             continue;
         }
         Score score = trial->scores[step / experiment->steps_between * tests + test];
-        output_csv_text(file, experiment_name(experiment, ordering->tests[test]));
+        table_write_text(file, experiment_name(experiment, ordering->tests[test]));
         fprintf(file, ",%zu,%zu,%.2f\n", score.frames, score.right, score_accuracy(score));
     }
 }
@@ -42,7 +43,7 @@ static void write_vector(FILE *file, const Experiment *experiment, size_t orderi
             experiment_origin(experiment, ordering, frame) + 1);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         fputc(',', file);
-        output_csv_text(file, texts[i]);
+        table_write_text(file, texts[i]);
     }
     Pose pose = entry->sample->pose;
     if (pose.known)

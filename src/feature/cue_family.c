@@ -96,7 +96,7 @@ static Status describe(const Recipe *recipe, void **scratch, const Image *image,
     planes_begin(workspace->planes, image);
     for (const Cue *cue = plan->cues; cue < plan->cues + recipe->cues.count; cue++) {
         Counts counts = cue->kind->count(cue, workspace);
-        histogram_append_sparse(out, counts.bins, counts.counts, counts.size);
+        histogram_append(out, counts.bins, counts.counts, counts.size);
     }
     return STATUS_OK;
 }

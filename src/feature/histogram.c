@@ -46,7 +46,7 @@ static size_t quantise(const uint32_t *bins, const uint32_t *masses, size_t coun
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t mass = (uint32_t)(masses[i] * scale + 0.5); /* NOLINT(*-incorrect-roundings) */
-        entries[kept] = (uint64_t)(bins ? bins[i] : i) << MASS_BITS | mass;
+        entries[kept] = (uint64_t)bins[i] << MASS_BITS | mass;
         kept += mass != 0;
     }
     return kept;
@@ -64,17 +64,13 @@ static void append_entries(Buffer *descriptor, const uint64_t *entries, size_t c
         memcpy(masses + i * 2, &(uint16_t){entries[i]}, sizeof(uint16_t));
 }
 
-void histogram_append_sparse(Buffer *descriptor, const uint32_t *bins, const uint32_t *masses,
-                             size_t count) {
+void histogram_append(Buffer *descriptor, const uint32_t *bins, const uint32_t *masses,
+                      size_t count) {
     AUTO_FREE uint64_t *entries = memory_resize(NULL, 2 * count, sizeof *entries);
     size_t kept = quantise(bins, masses, count, entries);
-    bool sorted = !bins || is_rising(entries, kept);
+    bool sorted = is_rising(entries, kept);
     append_entries(descriptor, sorted ? entries : sort_entries(entries, entries + count, kept),
                    kept);
-}
-
-void histogram_append_dense(Buffer *descriptor, const uint32_t *masses, size_t count) {
-    histogram_append_sparse(descriptor, NULL, masses, count);
 }
 
 static Histogram read_histogram(Reader *reader) {

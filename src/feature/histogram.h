@@ -21,11 +21,8 @@ typedef struct {
 
 /* Appends the histogram whose bin bins[i] has masses[i]. The masses are not negative, and are at
  * any scale. The bins are distinct and in any order, though rising ones are quicker. */
-void histogram_append_sparse(Buffer *descriptor, const uint32_t *bins, const uint32_t *masses,
-                             size_t count);
-
-/* The same, where bin i has masses[i]. */
-void histogram_append_dense(Buffer *descriptor, const uint32_t *masses, size_t count);
+void histogram_append(Buffer *descriptor, const uint32_t *bins, const uint32_t *masses,
+                      size_t count);
 
 /* Checks an untrusted descriptor of `cues` histograms, where cue c has bin_counts[c] bins. */
 Status histogram_check(Bytes descriptor, const uint64_t *bin_counts, int cues, Error *error);

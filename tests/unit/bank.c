@@ -47,7 +47,7 @@ static void append_histogram(Buffer *descriptor, Random *random, uint32_t ranks,
             bins[count] = rank * spread;
             masses[count++] = 1 + random_below(random, 1 + 100000 / (1 + rank * rank));
         }
-    histogram_append_sparse(descriptor, bins, masses, count);
+    histogram_append(descriptor, bins, masses, count);
 }
 
 /* Every cue has another kind of bin table. */
@@ -135,9 +135,9 @@ static double plain_chi_square(Histogram a, Histogram b) {
 
 START_TEST(a_histogram_is_stored_in_order_and_scaled) {
     AUTO_BUFFER stored = {0};
-    histogram_append_dense(&stored, (uint32_t[]){0, 1, 0, 2}, 4);
-    histogram_append_sparse(&stored, (uint32_t[]){UINT32_MAX, 7, 70000, 300},
-                            (uint32_t[]){UINT32_MAX / 4, 1, UINT32_MAX, 0}, 4);
+    histogram_append(&stored, (uint32_t[]){0, 1, 2, 3}, (uint32_t[]){0, 1, 0, 2}, 4);
+    histogram_append(&stored, (uint32_t[]){UINT32_MAX, 7, 70000, 300},
+                     (uint32_t[]){UINT32_MAX / 4, 1, UINT32_MAX, 0}, 4);
     Histogram dense = histogram_of(buffer_bytes(&stored), 0);
     Histogram sparse = histogram_of(buffer_bytes(&stored), 1);
     ck_assert(dense.count == 2 && histogram_bin(&dense, 1) == 3);
@@ -178,8 +178,8 @@ START_TEST(every_mass_is_at_no_distance_from_itself_and_two_from_another_bin) {
     AUTO_SET set = set_create("paper");
     for (uint32_t mass = 0; mass <= HISTOGRAM_TOTAL; mass += 13) {
         AUTO_BUFFER descriptor = {0};
-        histogram_append_sparse(&descriptor, (uint32_t[]){2 * mass, 2 * mass + 1},
-                                (uint32_t[]){mass, HISTOGRAM_TOTAL - mass}, 2);
+        histogram_append(&descriptor, (uint32_t[]){2 * mass, 2 * mass + 1},
+                         (uint32_t[]){mass, HISTOGRAM_TOTAL - mass}, 2);
         set_add(&set, &descriptor);
         ck_assert(distance(&set, set.count - 1, set.count - 1) == 0);
         ck_assert(!mass || distance(&set, set.count - 1, 0) == 2);
