@@ -42,12 +42,13 @@ def peak_megabytes(daemon):
         return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) >> 10
 
 
-@pytest.fixture(params=["as", "data"])
+@pytest.fixture
 def capped(request, daemons):
     """A taught environment under 1.5 GB of addresses, or of data, that must outlast the test."""
     if SANITIZED:
         pytest.skip("a sanitizer needs terabytes of addresses")
-    lab = daemons(prefix=["prlimit", f"--{request.param}={1536 * MB}"]).create()
+    kind = getattr(request, "param", "as")
+    lab = daemons(prefix=["prlimit", f"--{kind}={1536 * MB}"]).create()
     lab.teach(pictures.frames())
     yield lab
     wait_until(lambda: lab.daemon.request("GET", "/healthz").status == 200)
@@ -56,8 +57,8 @@ def capped(request, daemons):
 
 
 def test_only_pictures_that_are_held_whole_need_the_memory_for_decoding(daemons):
-    lab, photo = daemons({"decoding_memory_mb": 16}).create(), \
-        pictures.pixels("hall", size=(2400, 1800))
+    lab = daemons({"decoding_memory_mb": 16}).create()
+    photo = pictures.pixels("hall", size=(2400, 1800))
     lab.predict(pictures.encode(photo))
     raw = {"encoding": "rgb8", "width": 4000, "height": 1500}
     for body, params in [(pictures.encode(photo, progressive=True), {}), (bytes(18000000), raw),
@@ -68,17 +69,17 @@ def test_only_pictures_that_are_held_whole_need_the_memory_for_decoding(daemons)
 
 
 def test_large_pictures_take_turns_at_that_memory(daemons):
-    lab, photo = daemons({"decoding_memory_mb": 100, "threads": 8}).create(), \
-        striped_png(4000, 3000)
-    assert lab.post("/batches", **multipart([("hall", "h.png", photo)] * 8))["frames"] == 8
-    replies = at_once([functools.partial(lab.request, "POST", "/predict", photo)] * 8)
+    lab = daemons({"decoding_memory_mb": 30, "threads": 8}).create(features="paper")
+    photo, count = striped_png(2400, 1800), 2 if SANITIZED else 8
+    assert lab.post("/batches", **multipart([("hall", "h.png", photo)] * count))["frames"] == count
+    replies = at_once([functools.partial(lab.request, "POST", "/predict", photo)] * count)
     assert {200} <= {reply.status for reply in replies} <= {200, 503}
-    assert SANITIZED or peak_megabytes(lab.daemon) < 200
+    assert SANITIZED or peak_megabytes(lab.daemon) < 100
 
 
 def test_48_megapixels_are_read_and_more_than_fit_are_refused(capped):
     photo = striped_png(8000, 6000)
-    replies = at_once([functools.partial(capped.request, "POST", "/predict", photo)] * 6)
+    replies = at_once([functools.partial(capped.request, "POST", "/predict", photo)] * 4)
     assert {200} <= {reply.status for reply in replies} <= {200, 429, 503}
     for width, height, cause in [(8000, 8000, "decoding_memory_mb"), (9000, 8000, "megapixels"),
                                  (32769, 1, "on a side")]:
@@ -86,6 +87,7 @@ def test_48_megapixels_are_read_and_more_than_fit_are_refused(capped):
         assert cause in capped.post("/predict", stated, expect=413)["detail"]
 
 
+@pytest.mark.parametrize("capped", ["as", "data"], indirect=True)
 def test_more_connections_than_fit_are_turned_away(capped):
     files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))

@@ -20,6 +20,11 @@ def daemon(daemons):
     return daemons(prefix=AS_A_USER)
 
 
+@pytest.fixture
+def lab(daemon):
+    return daemon.create(features="paper")
+
+
 def allow(paths, mode):
     for path in paths:
         path.chmod(mode | 0o100 * path.is_dir())
