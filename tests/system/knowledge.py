@@ -61,10 +61,6 @@ def store(environment: Environment) -> Iterator[sqlite3.Connection]:
         yield connection
 
 
-def drain(environment: Environment) -> None:
-    wait_until(lambda: not environment.get(check=False)["queued"], "the queue to empty")
-
-
 def restore_backup(source: Daemon, target: Daemon) -> Daemon:
     """Starts `target` on a backup of `source`."""
     with tarfile.open(fileobj=io.BytesIO(source.get("/v1/backup"))) as tar:
