@@ -12,7 +12,7 @@ AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin:$PATH])
 
 PKG_CHECK_MODULES([BASE], [libutf8proc])
-PKG_CHECK_MODULES([IMAGE], [libturbojpeg libexif])
+PKG_CHECK_MODULES([IMAGE], [libturbojpeg libexif libdeflate])
 PKG_CHECK_MODULES([JSON], [jansson])
 PKG_CHECK_MODULES([SODIUM], [libsodium])
 PKG_CHECK_MODULES([DAEMON], [libmicrohttpd sqlite3 inih])

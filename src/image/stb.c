@@ -7,13 +7,16 @@
 #include "image/source.h"
 
 #include <arpa/inet.h>
+#include <libdeflate.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* The most that one allocation may take for the picture that this thread is reading, which stops
  * data that inflates without end. stb_image passes its allocator no context. */
 static _Thread_local size_t allowance;
+static _Thread_local const char *fault; /* why it failed, if stb_image cannot know */
 
 static void *allocate(size_t size) {
     return size <= allowance ? calloc(size ? size : 1, 1) : NULL;
@@ -22,14 +25,9 @@ static void *allocate(size_t size) {
 static void *reallocate(void *memory, size_t size) {
     if (size <= allowance)
         return realloc(memory, size);
-    allowance = 0;
+    fault = "more data than pixels";
     return NULL;
 }
-
-/* Compiled as C, stb_image does not ask for its bit reader to be inlined into this. */
-__attribute__((flatten)) char *
-stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int initial_size,
-                                             int *outlen, int parse_header);
 
 #define STBI_MALLOC allocate
 #define STBI_REALLOC reallocate
@@ -37,6 +35,7 @@ stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int in
 #define STBI_ASSERT(condition) ((void)0)
 #define STBI_ONLY_PNG
 #define STBI_ONLY_BMP
+#define STBI_NO_ZLIB
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_FAILURE_USERMSG
@@ -48,12 +47,42 @@ stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int in
 enum {
     PNG_SIGNATURE = 8,
     PNG_CHUNK_FRAME = 12, /* length, type and checksum */
+    ZLIB_HEADER = 2,
     PNG_HAS_PALETTE = 1,
     PNG_HAS_COLOUR = 2,
     PNG_HAS_ALPHA = 4,
     BMP_OLD_HEADER = 12,
     EXPANDED_PIXEL = 4, /* from a palette, or a BMP */
 };
+
+typedef struct libdeflate_decompressor Inflater;
+DEFINE_AUTO(Inflater, libdeflate_free_decompressor);
+
+/* stb_image calls this in place of its own, which is far slower. Its guess at the size is too small
+ * for an interlaced picture. */
+char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int initial_size,
+                                                   int *outlen, int parse_header) {
+    AUTO(Inflater) *inflater = libdeflate_alloc_decompressor();
+    int header = parse_header ? MIN(len, ZLIB_HEADER) : 0;
+    size_t most = MIN(allowance, INT_MAX), size;
+    for (size_t room = MIN((size_t)initial_size, most);; room = MIN(2 * room + 1, most)) {
+        AUTO_FREE char *data = malloc(room);
+        if (!inflater || !data) {
+            fault = "Out of memory";
+            return NULL;
+        }
+        enum libdeflate_result result = libdeflate_deflate_decompress(
+            inflater, buffer + header, len - header, data, room, &size);
+        if (result == LIBDEFLATE_SUCCESS) {
+            *outlen = (int)size;
+            return TAKE(data);
+        }
+        if (result == LIBDEFLATE_BAD_DATA || room == most) {
+            fault = result == LIBDEFLATE_BAD_DATA ? "bad compressed data" : "more data than pixels";
+            return NULL;
+        }
+    }
+}
 
 /* Alpha is dropped: what a camera saw is in the other channels. The file's own pixels take at most
  * `pixel` bytes each, and are held twice over. */
@@ -62,6 +91,7 @@ static Status decode(Bytes file, const char *format, bool grey, size_t pixel, So
     /* Buffers grow by doubling, and the rows of an interlaced PNG have up to two filter bytes. */
     size_t rows = ((size_t)source->width * pixel + 2) * source->height;
     allowance = 2 * (rows + file.size) + BUFSIZ;
+    fault = NULL;
     if (file.size > INT_MAX / 2)
         return error_set(error, STATUS_TOO_LARGE, "the %s is over 1 GB; shrink it", format);
     TRY(source_claim(source, 2 * pixel, error));
@@ -69,7 +99,7 @@ static Status decode(Bytes file, const char *format, bool grey, size_t pixel, So
     uint8_t *pixels =
         stbi_load_from_memory(file.data, (int)file.size, &width, &height, NULL, channels);
     if (!pixels) {
-        const char *reason = allowance ? stbi_failure_reason() : "more data than pixels";
+        const char *reason = fault ? fault : stbi_failure_reason();
         if (reason && strstr(reason, "Out of memory"))
             return error_set(error, STATUS_UNAVAILABLE, "no memory is free for the %s; try later",
                              format);
