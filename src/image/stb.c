@@ -66,7 +66,7 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
     int header = parse_header ? MIN(len, ZLIB_HEADER) : 0;
     size_t most = MIN(allowance, INT_MAX), size;
     for (size_t room = MIN((size_t)initial_size, most);; room = MIN(2 * room + 1, most)) {
-        AUTO_FREE char *data = malloc(room);
+        AUTO_FREE char *data = memory_try(room, 1, &(Error){0});
         if (!inflater || !data) {
             fault = "Out of memory";
             return NULL;

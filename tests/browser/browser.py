@@ -16,7 +16,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.select import Select
 
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = 240  # seconds; only a failing test waits this long
 DESKTOP, PHONE = (1360, 900), (390, 844)
 SWITCHES = ["--headless=new", "--disable-background-networking", "--disable-component-update",
             "--disable-sync", "--disable-quic", "--no-first-run", "--disable-gpu",

@@ -54,7 +54,7 @@ def test_chosen_folders_and_loose_pictures_are_taught_together(browser, visit, l
 
 def test_a_large_drop_is_sent_as_batches_that_each_have_every_place(browser, visit, server,
                                                                     tmp_path):
-    environment = server.create("many", features="paper", thumbnails=False)
+    environment = server.create("many", features="Lx(2,28)+Ly(2,28)@64", thumbnails=False)
     for place in ("hall", "office"):
         (tmp_path / place).mkdir()
         for number in range(1002):

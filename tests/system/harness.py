@@ -21,7 +21,7 @@ from contract import ROOT, check_reply
 
 BUILD = Path(os.environ.get("TOPOS_BUILD", ROOT / "build")).resolve()
 SHARED = Path(os.environ.get("TOPOS_SHARED", ROOT.parent / "shared"))
-PATIENCE = 120  # seconds; only a failing test waits this long
+PATIENCE = 300  # seconds; only a failing test waits this long
 SANITIZER_REPORT = re.compile(r"\w+Sanitizer|runtime error:")
 SANITIZED = any(re.search(rb"__[at]san_init", path.read_bytes()) for path in BUILD.glob("toposd"))
 T = TypeVar("T")

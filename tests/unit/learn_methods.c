@@ -142,9 +142,9 @@ START_TEST(a_large_batch_is_learned_in_steps_and_judged_whole) {
 static Status hold_square(Step *step, const Pair *pair, void *context, Error *error) {
     size_t frames = step->start[step->model->place_count], square = pair->count * pair->count;
     atomic_size_t *held = context;
-    size_t total = *held += square;
+    size_t total = atomic_fetch_add(held, square) + square;
     usleep(20000); /* for the others to start, if they may */
-    *held -= square;
+    atomic_fetch_sub(held, square);
     return total > frames * frames ? error_set(error, STATUS_INTERNAL, "too many at once")
                                    : STATUS_OK;
 }
