@@ -87,25 +87,31 @@ static void halve(float *out, const float *upper, const float *lower, int count)
     }
 }
 
+/* Several sums at once share the loads of each tap and of its rows' addresses. */
+SIMD_INLINE void convolve_vectors(float *out, const float *const *rows, const float *taps,
+                                  int radius, ptrdiff_t x, int vectors) {
+    Floats sums[8];
+#pragma GCC unroll 8
+    for (int i = 0; i < vectors; i++)
+        sums[i] = floats_load(rows[0] + x + i * LANES) * taps[0];
+    for (int k = 1; k <= radius; k++) {
+        const float *before = rows[-k] + x, *after = rows[k] + x;
+#pragma GCC unroll 8
+        for (int i = 0; i < vectors; i++)
+            sums[i] += (floats_load(before + i * LANES) + floats_load(after + i * LANES)) * taps[k];
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < vectors; i++)
+        floats_store(out + x + i * LANES, sums[i]);
+}
+
 static void convolve(float *out, const float *const *rows, const float *taps, int radius,
                      int count) {
-    /* Four sums at once share the loads of each tap and of its rows' addresses. */
-    for (ptrdiff_t x = 0; x < count; x += 4 * LANES) {
-        Floats sums[4];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            sums[i] = floats_load(rows[0] + x + i * LANES) * taps[0];
-        for (int k = 1; k <= radius; k++) {
-            const float *before = rows[-k] + x, *after = rows[k] + x;
-#pragma GCC unroll 4
-            for (int i = 0; i < 4; i++)
-                sums[i] +=
-                    (floats_load(before + i * LANES) + floats_load(after + i * LANES)) * taps[k];
-        }
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            floats_store(out + x + i * LANES, sums[i]);
-    }
+    ptrdiff_t x = 0;
+    for (; x + 4 * LANES < count; x += 8 * LANES)
+        convolve_vectors(out, rows, taps, radius, x, 8);
+    if (x < count)
+        convolve_vectors(out, rows, taps, radius, x, 4);
 }
 
 SIMD_INLINE void quantise_as(uint32_t *codes, const float *row, ptrdiff_t stride,
