@@ -31,6 +31,9 @@ static const struct {
     {"a batch lacks some of its frames",
      "SELECT 1 FROM batch WHERE iif(bytes IS NULL, kind = 'teach' AND state IN ('queued', 'held'),"
      " frames != (SELECT count(*) FROM frame WHERE batch = batch.id))"},
+    {"a batch that teaches nothing has frames",
+     "SELECT 1 FROM batch WHERE kind != 'teach'"
+     " AND (bytes IS NOT NULL OR id IN (SELECT batch FROM frame))"},
     {"a frame is kept that nothing needs", UNNEEDED_FRAMES},
     {"a frame is held for no version",
      "SELECT 1 FROM hold WHERE NOT EXISTS"

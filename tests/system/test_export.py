@@ -9,7 +9,7 @@ import pytest
 
 import pictures
 from harness import Environment
-from knowledge import assert_sound, knowledge, lesson, swapped
+from knowledge import assert_sound, knowledge, lesson, store, swapped
 
 KEY = {"Idempotency-Key": "first"}
 
@@ -103,6 +103,15 @@ def test_a_damaged_file_with_a_good_checksum_is_refused_or_sound(daemon):
             copy.request("DELETE", "/batches/2", check=False)
     assert refused > 10
     assert_sound(daemon)
+
+
+def test_a_file_that_gives_frames_to_a_correction_is_refused(source):
+    source.daemon.stop()
+    with store(source) as rows:
+        rows.execute("UPDATE batch SET bytes = 0, frames = 0 WHERE kind = 'correction'")
+    copy = Environment(source.daemon.start(), "copy")
+    problem = copy.post("/import", source.get("/export"), expect=400)
+    assert "teaches nothing has frames" in problem["detail"]
 
 
 def test_import_replaces_only_when_asked_and_then_in_one_step(taught):
