@@ -126,7 +126,7 @@ Status corpus_describe(Corpus *corpus, const Job *job, Error *error) {
     Describing work = {corpus, job->progress,
                        memory_allocate(pool_size(job->pool), sizeof *work.workers)};
     for (int i = 0; i < pool_size(job->pool); i++)
-        work.workers[i].describer = describer_create();
+        work.workers[i].describer = describer_create(NULL);
     progress_begin(job->progress, "Describing frames", corpus->count);
     Status status = pool_run(job->pool, corpus->count, describe_entry, &work, error);
     for (int i = 0; i < pool_size(job->pool); i++) {
@@ -138,7 +138,7 @@ Status corpus_describe(Corpus *corpus, const Job *job, Error *error) {
 }
 
 Status corpus_thumbnail(const Corpus *corpus, FrameId frame, Description *out, Error *error) {
-    AUTO(Describer) *describer = describer_create();
+    AUTO(Describer) *describer = describer_create(NULL);
     return describe_file(corpus, describer, frame, true, out, error);
 }
 

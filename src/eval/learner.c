@@ -138,7 +138,7 @@ static Status test_frame(void *context, size_t index, int worker, Error *error) 
     if (supplies->matrix)
         matrix_gather(supplies->matrix, id, test->vectors, test->vector_count, distances);
     else
-        TRY(bank_measure(test->bank, buffer_bytes(&entry->descriptor), distances, error));
+        TRY(bank_measure(test->bank, buffer_bytes(&entry->descriptor), NULL, distances, error));
     Prediction prediction;
     model_predict(test->learner->model, distances, &prediction);
     test->right += prediction.count && prediction.candidates[0].place == test->places[entry->place];

@@ -10,6 +10,7 @@ enum {
      * over more distances, but its index must stay in the cache while all queries pass by. */
     BAND_ROWS = 512,
     QUERIES_IN_TASK = 16,
+    FEWEST_TO_SHARE = 256, /* fewer are measured in about the time that a partner takes to wake */
 };
 
 struct Bank {
@@ -81,13 +82,29 @@ size_t bank_bytes(const Bank *bank) {
     return bytes;
 }
 
-Status bank_measure(const Bank *bank, Bytes query, float *out, Error *error) {
+typedef struct {
+    const Bank *bank;
+    Bytes query;
+    float *out;
+} Measuring;
+
+static void measure_half(void *context, int half) {
+    const Measuring *job = context;
+    const Bank *bank = job->bank;
+    size_t cues = bank->recipe->cues.count;
+    for (size_t i = 0; i < bank->index_count; i++) {
+        size_t cue = i % cues, run = i / cues;
+        if ((cue + run) % 2 == (size_t)half)
+            bank->recipe->family->metric->measure(bank->indexes[i], job->query, 0,
+                                                  job->out + cue * bank->count + run * INDEX_MAX);
+    }
+}
+
+Status bank_measure(const Bank *bank, Bytes query, Partner *partner, float *out, Error *error) {
     if (bank->count)
         TRY(check_dimension(bank->recipe, query, bank->dimension, error));
-    size_t cues = bank->recipe->cues.count;
-    for (size_t i = 0; i < bank->index_count; i++)
-        bank->recipe->family->metric->measure(bank->indexes[i], query, 0,
-                                              out + i % cues * bank->count + i / cues * INDEX_MAX);
+    bool worth_sharing = bank->index_count > 1 && bank->count >= FEWEST_TO_SHARE;
+    partner_share(worth_sharing ? partner : NULL, measure_half, &(Measuring){bank, query, out});
     return STATUS_OK;
 }
 

@@ -19,8 +19,8 @@ DEFINE_AUTO(Bank, bank_free);
 size_t bank_bytes(const Bank *bank);
 
 /* Sets out[cue * count + i] to the distance from `query` to descriptor i. Fails if the query is
- * of another dimension. */
-Status bank_measure(const Bank *bank, Bytes query, float *out, Error *error);
+ * of another dimension. `partner` may be NULL. */
+Status bank_measure(const Bank *bank, Bytes query, Partner *partner, float *out, Error *error);
 
 /* The last rows of the triangle of all distances: for each i from `first` to `count` - 1 and each
  * j < i, sets rows[i][cue * i + j]. */

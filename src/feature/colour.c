@@ -61,4 +61,5 @@ static Counts colour_count(const Cue *cue, Workspace *workspace) {
     return grid_count(cue, workspace, colours.rgb[0], code_row, &colours);
 }
 
-const CueKind colour_cue = {"colour", parameters, true, colour_bins, colour_count};
+const CueKind colour_cue = {"colour", parameters, .colour = true, .bins = colour_bins,
+                            .count = colour_count};

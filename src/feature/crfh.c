@@ -32,19 +32,22 @@ static int border_of(int side) {
     return side > 2 * BORDER ? BORDER : side / 4;
 }
 
-static Counts crfh_count(const Cue *cue, Workspace *workspace) {
+/* The rows within the border are cut into `parts`. */
+static Counts count_part(const Cue *cue, Workspace *workspace, int part, int parts) {
     const Plane *luma = planes_channel(workspace->planes, CHANNEL_LUMA, 0);
     int left = border_of(luma->width), top = border_of(luma->height);
-    int width = luma->width - 2 * left;
+    int width = luma->width - 2 * left, height = luma->height - 2 * top;
+    int first = top + height * part / parts, end = top + height * (part + 1) / parts;
     int terms = cue->term_count;
     const Plane *smoothed[CRFH_MOST_TERMS];
     Quantiser quantisers[CRFH_MOST_TERMS];
     for (int i = 0; i < terms; i++) {
-        smoothed[i] = planes_smooth_middle(workspace->planes, luma, cue->terms[i].variance, top);
+        smoothed[i] =
+            planes_smooth_rows(workspace->planes, luma, cue->terms[i].variance, first, end);
         quantisers[i] = quantiser_of(&cue->terms[i]);
     }
     tally_begin(workspace->tally, crfh_bins(cue), (size_t)luma->width * luma->height);
-    for (int y = top; y < luma->height - top; y++) {
+    for (int y = first; y < end; y++) {
         memset(workspace->codes, 0, width * sizeof *workspace->codes);
         for (int i = terms; i-- > 0;)
             workspace->filters->quantise(workspace->codes, plane_row(smoothed[i], y) + left,
@@ -55,4 +58,13 @@ static Counts crfh_count(const Cue *cue, Workspace *workspace) {
     return tally_end(workspace->tally);
 }
 
-const CueKind crfh_cue = {.name = "crfh", .bins = crfh_bins, .count = crfh_count};
+static Counts crfh_count(const Cue *cue, Workspace *workspace) {
+    return count_part(cue, workspace, 0, 1);
+}
+
+static Counts crfh_count_half(const Cue *cue, Workspace *workspace, int half) {
+    return count_part(cue, workspace, half, 2);
+}
+
+const CueKind crfh_cue = {
+    .name = "crfh", .bins = crfh_bins, .count = crfh_count, .count_half = crfh_count_half};

@@ -44,6 +44,8 @@ struct CueKind {
     uint64_t (*bins)(const Cue *cue);
     /* The histogram of the workspace's picture, at any scale. It is never empty. */
     Counts (*count)(const Cue *cue, Workspace *workspace);
+    /* Optional: the same for its upper half (0) or its lower (1). The two add up to the whole. */
+    Counts (*count_half)(const Cue *cue, Workspace *workspace, int half);
 };
 
 extern const CueKind crfh_cue, contrast_cue, symmetry_cue, colour_cue, gradients_cue;

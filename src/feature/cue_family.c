@@ -71,33 +71,90 @@ static Status parse(const char *text, Recipe *recipe, Error *error) {
     return STATUS_OK;
 }
 
-static void *workspace_create(void) {
-    Workspace *workspace = NEW(Workspace, 1);
-    workspace->filters = SIMD_PICK(filters, cpu_chosen());
-    workspace->planes = planes_create(workspace->filters);
-    workspace->tally = tally_create();
-    return workspace;
-}
+/* One for each half of a job. Without a partner the second is never touched. */
+typedef struct {
+    Workspace workspace;
+    Counts counts;
+} Side;
 
-static void workspace_free(void *scratch) {
-    Workspace *workspace = scratch;
-    planes_free(workspace->planes);
-    tally_free(workspace->tally);
-    free(workspace);
-}
+typedef struct {
+    Side sides[2];
+    Buffer histograms[CUES_MAX];
+} Scratch;
 
-static Status describe(const Recipe *recipe, void **scratch, const Image *image, Buffer *out,
-                       Error *error) {
-    (void)error;
-    if (!*scratch)
-        *scratch = workspace_create();
-    Workspace *workspace = *scratch;
-    const Plan *plan = recipe->plan;
-    planes_begin(workspace->planes, image);
-    for (const Cue *cue = plan->cues; cue < plan->cues + recipe->cues.count; cue++) {
-        Counts counts = cue->kind->count(cue, workspace);
-        histogram_append(out, counts.bins, counts.counts, counts.size);
+static Scratch *scratch_create(void) {
+    Scratch *scratch = NEW(Scratch, 1);
+    for (int half = 0; half < 2; half++) {
+        Workspace *workspace = &scratch->sides[half].workspace;
+        workspace->filters = SIMD_PICK(filters, cpu_chosen());
+        workspace->planes = planes_create(workspace->filters);
+        workspace->tally = tally_create();
     }
+    return scratch;
+}
+
+static void scratch_free(void *opaque) {
+    Scratch *scratch = opaque;
+    for (int half = 0; half < 2; half++) {
+        planes_free(scratch->sides[half].workspace.planes);
+        tally_free(scratch->sides[half].workspace.tally);
+    }
+    for (int cue = 0; cue < CUES_MAX; cue++)
+        buffer_clear(&scratch->histograms[cue]);
+    free(scratch);
+}
+
+typedef struct {
+    const Cue *cues;
+    int count, step;
+    const Image *image;
+    Scratch *scratch;
+} Job;
+
+/* Every `step`th cue from `first` on. */
+static void count_cues(void *context, int first) {
+    const Job *job = context;
+    Workspace *workspace = &job->scratch->sides[first].workspace;
+    planes_begin(workspace->planes, job->image);
+    for (int i = first; i < job->count; i += job->step) {
+        Counts counts = job->cues[i].kind->count(&job->cues[i], workspace);
+        job->scratch->histograms[i].size = 0;
+        histogram_append(&job->scratch->histograms[i], counts.bins, counts.counts, counts.size);
+    }
+}
+
+static void count_rows(void *context, int half) {
+    const Job *job = context;
+    Side *side = &job->scratch->sides[half];
+    planes_begin(side->workspace.planes, job->image);
+    side->counts = job->cues->kind->count_half(job->cues, &side->workspace, half);
+}
+
+/* With a partner, several cues are dealt out in turn, and a lone one is halved by rows. */
+static Status describe(const Recipe *recipe, void **opaque, Partner *partner, const Image *image,
+                       Buffer *out, Error *error) {
+    (void)error;
+    if (!*opaque)
+        *opaque = scratch_create();
+    Scratch *scratch = *opaque;
+    const Plan *plan = recipe->plan;
+    Job job = {plan->cues, recipe->cues.count, partner ? 2 : 1, image, scratch};
+    if (partner && job.count == 1 && job.cues->kind->count_half &&
+        *plan->bin_counts <= TALLY_MOST_DIRECT_BINS) {
+        partner_share(partner, count_rows, &job);
+        Counts upper = scratch->sides[0].counts, lower = scratch->sides[1].counts;
+        size_t room = upper.size + lower.size;
+        AUTO_FREE uint32_t *memory = memory_resize(NULL, 2 * room, sizeof *memory);
+        Counts sum = counts_add(upper, lower, (Counts){memory, memory + room, 0});
+        histogram_append(out, sum.bins, sum.counts, sum.size);
+        return STATUS_OK;
+    }
+    if (partner && job.count > 1)
+        partner_share(partner, count_cues, &job);
+    else
+        count_cues(&job, 0);
+    for (int i = 0; i < job.count; i++)
+        buffer_append(out, scratch->histograms[i].data, scratch->histograms[i].size);
     return STATUS_OK;
 }
 
@@ -109,7 +166,7 @@ static Status check(const Recipe *recipe, Bytes descriptor, Error *error) {
 const Family cue_family = {
     .parse = parse,
     .describe_image = describe,
-    .free_scratch = workspace_free,
+    .free_scratch = scratch_free,
     .check = check,
     .metric = &chi_square_metric,
 };

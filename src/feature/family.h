@@ -41,8 +41,8 @@ struct Family {
     /* A family has one of these two, and appends the descriptor to the empty `out`. Appending
      * nothing says that the frame is blank. `*scratch` starts as NULL, belongs to one describer
      * and this family, and ends in free_scratch() if it was set. */
-    Status (*describe_image)(const Recipe *recipe, void **scratch, const Image *image, Buffer *out,
-                             Error *error);
+    Status (*describe_image)(const Recipe *recipe, void **scratch, Partner *partner,
+                             const Image *image, Buffer *out, Error *error);
     Status (*describe_vector)(const float *vector, size_t length, Buffer *out, Error *error);
     void (*free_scratch)(void *scratch);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     MOST_RADIUS = 48, /* 3 sqrt(PLANE_MOST_VARIANCE) */
@@ -9,11 +10,11 @@ enum {
 };
 
 /* What a plane was made from, and how: a channel's bytes and the halvings, or another plane, the
- * variance and the rows left out. */
+ * variance and the rows. */
 typedef struct {
     const void *source;
     double amount;
-    int inset;
+    int first, end;
 } Origin;
 
 typedef struct {
@@ -77,7 +78,7 @@ static const Plane *find(const Planes *planes, Origin origin) {
     for (size_t i = 0; i < planes->used; i++) {
         const Slot *slot = planes->slots[i];
         if (slot->origin.source == origin.source && slot->origin.amount == origin.amount &&
-            slot->origin.inset == origin.inset)
+            slot->origin.first == origin.first && slot->origin.end == origin.end)
             return &slot->plane;
     }
     return NULL;
@@ -120,7 +121,7 @@ static Samples samples_of(const Image *image, Channel channel) {
 
 const Plane *planes_channel(Planes *planes, Channel channel, int halvings) {
     Samples samples = samples_of(planes->image, channel);
-    Origin origin = {samples.bytes, halvings, 0};
+    Origin origin = {samples.bytes, halvings, 0, 0};
     const Plane *known = find(planes, origin);
     if (known)
         return known;
@@ -172,7 +173,7 @@ static void mirror_ends(float *row, int width, int margin) {
     }
 }
 
-static void smooth_rows(Planes *planes, const Plane *source, double variance, int inset,
+static void smooth_rows(Planes *planes, const Plane *source, double variance, int first, int end,
                         const Plane *out) {
     int width = source->width, height = source->height;
     float taps[MOST_RADIUS + 1];
@@ -186,7 +187,7 @@ static void smooth_rows(Planes *planes, const Plane *source, double variance, in
         shifts[radius + k] = line + k;
     for (int y = -radius; y < height + radius; y++)
         rows[radius + y] = plane_row(source, mirror(y, height));
-    for (int y = inset; y < height - inset; y++) {
+    for (int y = first; y < end; y++) {
         planes->filters->convolve(line, rows + radius + y, taps, radius, width);
         mirror_ends(line, width, radius);
         planes->filters->convolve(plane_row(out, y), shifts + radius, taps, radius, width);
@@ -199,18 +200,19 @@ static void mirror_row(const Plane *plane, int y) {
            (plane->width + 2) * sizeof(float));
 }
 
-const Plane *planes_smooth_middle(Planes *planes, const Plane *source, double variance, int inset) {
-    Origin origin = {source, variance, inset};
+const Plane *planes_smooth_rows(Planes *planes, const Plane *source, double variance, int first,
+                                int end) {
+    Origin origin = {source, variance, first, end};
     const Plane *known = find(planes, origin);
     if (known)
         return known;
     const Plane *plane = take_slot(planes, origin, source->width, source->height);
-    smooth_rows(planes, source, variance, inset ? inset - 1 : 0, plane);
+    smooth_rows(planes, source, variance, MAX(first - 1, 0), MIN(end + 1, source->height), plane);
     mirror_row(plane, -1);
     mirror_row(plane, plane->height);
     return plane;
 }
 
 const Plane *planes_smooth(Planes *planes, const Plane *source, double variance) {
-    return planes_smooth_middle(planes, source, variance, 0);
+    return planes_smooth_rows(planes, source, variance, 0, source->height);
 }

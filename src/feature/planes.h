@@ -45,8 +45,9 @@ const Plane *planes_channel(Planes *planes, Channel channel, int halvings);
  * outermost pixels. The result has a mirrored margin of one pixel, for differences. */
 const Plane *planes_smooth(Planes *planes, const Plane *source, double variance);
 
-/* The same, for a caller that has no use for `inset` rows at the top and at the bottom. */
-const Plane *planes_smooth_middle(Planes *planes, const Plane *source, double variance, int inset);
+/* The same, for a caller that needs only the rows from `first` to before `end`. */
+const Plane *planes_smooth_rows(Planes *planes, const Plane *source, double variance, int first,
+                                int end);
 
 /* A plane for the caller to fill. Planes of one width have one stride. */
 Plane *planes_add(Planes *planes, int width, int height);

@@ -18,6 +18,7 @@ static const Family *const families[] = {&sift_family, &vector_family, &cue_fami
 
 struct Describer {
     Decoder *decoder;
+    Partner *partner;
     void *scratch[COUNT_OF(families)];
 };
 
@@ -94,9 +95,10 @@ void description_clear(Description *description) {
     description->blank = false;
 }
 
-Describer *describer_create(void) {
+Describer *describer_create(Partner *partner) {
     Describer *describer = NEW(Describer, 1);
     describer->decoder = decoder_create();
+    describer->partner = partner;
     return describer;
 }
 
@@ -128,8 +130,8 @@ static Status describe_picture(const Recipe *recipe, Describer *describer, const
     TRY(decoder_read(describer->decoder, picture, request, &image, error));
     time = timings_lap(timings, STAGE_DECODE, time);
     if (!image_is_blank(&image))
-        TRY(recipe->family->describe_image(recipe, scratch_of(describer, recipe->family), &image,
-                                           &out->descriptor, error));
+        TRY(recipe->family->describe_image(recipe, scratch_of(describer, recipe->family),
+                                           describer->partner, &image, &out->descriptor, error));
     time = timings_lap(timings, STAGE_DESCRIBE, time);
     if (thumbnail && out->descriptor.size) {
         TRY(decoder_write_thumbnail(describer->decoder, &image, &out->thumbnail, error));

@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "base/partner.h"
 #include "base/stage.h"
 #include "feature/cues.h"
 #include "image/image.h"
@@ -39,7 +40,8 @@ void description_clear(Description *description);
 /* Scratch memory for any recipe, reused from frame to frame. For one thread at a time. */
 typedef struct Describer Describer;
 
-Describer *describer_create(void);
+/* It shares each picture with `partner`, if there is one, for the same result. */
+Describer *describer_create(Partner *partner);
 void describer_free(Describer *describer);
 DEFINE_AUTO(Describer, describer_free);
 

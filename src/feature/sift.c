@@ -67,9 +67,9 @@ static Status parse(const char *text, Recipe *recipe, Error *error) {
     return STATUS_OK;
 }
 
-static Status describe(const Recipe *recipe, void **scratch, const Image *image, Buffer *out,
-                       Error *error) {
-    (void)scratch, (void)error;
+static Status describe(const Recipe *recipe, void **scratch, Partner *partner, const Image *image,
+                       Buffer *out, Error *error) {
+    (void)scratch, (void)partner, (void)error;
     sift_detect(image, ((const Plan *)recipe->plan)->features, out);
     return STATUS_OK;
 }

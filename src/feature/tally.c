@@ -4,8 +4,7 @@
 #include <sys/param.h>
 
 enum {
-    MOST_DIRECT_BINS = 1 << 20, /* up to this many each has a counter; more share a hash table */
-    GROUP = 8,                  /* counters that share a mark */
+    GROUP = 8 /* counters that share a mark */
 };
 
 /* Few counters are used. Listing each as it is first met would take a branch that waits for memory
@@ -47,7 +46,7 @@ static void reserve(uint32_t **first, uint32_t **second, size_t *capacity, size_
 
 void tally_begin(Tally *tally, uint64_t bins, size_t pixels) {
     tally->hash_bits = 0;
-    if (bins > MOST_DIRECT_BINS) {
+    if (bins > TALLY_MOST_DIRECT_BINS) {
         while (((size_t)1 << tally->hash_bits) <= 2 * pixels)
             tally->hash_bits++;
         bins = (size_t)1 << tally->hash_bits;
@@ -111,4 +110,18 @@ Counts tally_dense(Tally *tally, size_t bins) {
     for (size_t i = 0; i < bins; i++)
         tally->met[i] = i;
     return (Counts){tally->met, tally->counts, bins};
+}
+
+Counts counts_add(Counts a, Counts b, Counts sum) {
+    /* Which comes next cannot be predicted, so there is no branch on it. */
+    for (size_t i = 0, j = 0; i < a.size || j < b.size; sum.size++) {
+        uint32_t left = i < a.size ? a.bins[i] : UINT32_MAX;
+        uint32_t right = j < b.size ? b.bins[j] : UINT32_MAX;
+        uint32_t from_a = left <= right, from_b = right <= left;
+        sum.bins[sum.size] = MIN(left, right);
+        sum.counts[sum.size] = from_a * a.counts[i] + from_b * b.counts[j];
+        i += from_a;
+        j += from_b;
+    }
+    return sum;
 }

@@ -5,10 +5,15 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 
+enum {
+    TALLY_MOST_DIRECT_BINS =
+        1 << 20 /* up to this many each has a counter; more share a hash table */
+};
+
 /* For one thread at a time. */
 typedef struct Tally Tally;
 
-/* The bins that were met, in rising order unless there are over a million. */
+/* The bins that were met, in rising order if their counters were direct. */
 typedef struct {
     uint32_t *bins, *counts;
     size_t size;
@@ -27,3 +32,6 @@ Counts tally_end(Tally *tally);
 
 /* The same for a histogram that is not counted: bins 0 to `bins` - 1, for the caller to fill. */
 Counts tally_dense(Tally *tally, size_t bins);
+
+/* Adds two results of tally_end() that are in rising order. `sum` is empty, with room for both. */
+Counts counts_add(Counts a, Counts b, Counts sum);

@@ -48,7 +48,7 @@ static Status predict(Asking *asking, Workspace *workspace, bool *blank, Error *
         return STATUS_OK;
     double lap = clock_seconds();
     TRY(bank_measure(asking->snapshot->bank, buffer_bytes(&description->descriptor),
-                     asking->distances, error));
+                     workspace->partner, asking->distances, error));
     lap = timings_lap(timings, STAGE_DISTANCES, lap);
     model_predict(asking->snapshot->model, asking->distances, &asking->prediction);
     timings_lap(timings, STAGE_DECIDE, lap);

@@ -43,7 +43,7 @@ static Service *service_create(const ServiceConfig *config, Folder *folder) {
     service->pool = pool_create(config->threads);
     service->describers = NEW(Describer *, pool_size(service->pool));
     for (int i = 0; i < pool_size(service->pool); i++)
-        service->describers[i] = describer_create();
+        service->describers[i] = describer_create(NULL);
     service->workspaces = workspaces_create(pool_size(service->pool));
     sem_init(&service->bell, 0, 0);
     pthread_mutex_init(&service->admin_lock, NULL);

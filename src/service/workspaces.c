@@ -2,29 +2,32 @@
 
 struct Workspaces {
     int count;
-    Workspace *all;
+    Workspace
+        *all; /* and one more, with a partner, for a prediction that has the server to itself */
     sem_t available;
     pthread_mutex_t lock;
     Workspace **idle; /* a stack, so that the one whose memory is warm is used again */
-    int idle_count;
+    int idle_count, lent;
 };
 
 Workspaces *workspaces_create(int processors) {
     Workspaces *workspaces = NEW(Workspaces, 1);
     int count = workspaces->count = workspaces->idle_count = 2 * processors + 2;
-    workspaces->all = NEW(Workspace, count);
+    workspaces->all = NEW(Workspace, count + 1);
     workspaces->idle = NEW(Workspace *, count);
-    for (int i = 0; i < count; i++) {
-        workspaces->all[i].describer = describer_create();
+    workspaces->all[count].partner = processors > 1 ? partner_create() : NULL;
+    for (int i = 0; i <= count; i++)
+        workspaces->all[i].describer = describer_create(workspaces->all[i].partner);
+    for (int i = 0; i < count; i++)
         workspaces->idle[i] = &workspaces->all[i];
-    }
     sem_init(&workspaces->available, 0, count);
     pthread_mutex_init(&workspaces->lock, NULL);
     return workspaces;
 }
 
 void workspaces_free(Workspaces *workspaces) {
-    for (int i = 0; i < workspaces->count; i++) {
+    for (int i = 0; i <= workspaces->count; i++) {
+        partner_free(workspaces->all[i].partner);
         describer_free(workspaces->all[i].describer);
         description_clear(&workspaces->all[i].description);
     }
@@ -50,14 +53,17 @@ Status workspace_borrow(Environment *environment, Workspace **out, Error *error)
         return error_set(error, STATUS_UNAVAILABLE, "the server is overloaded; try again shortly");
     }
     LOCK(&workspaces->lock);
-    *out = workspaces->idle[--workspaces->idle_count];
+    *out = workspaces->lent++ ? workspaces->idle[--workspaces->idle_count]
+                              : &workspaces->all[workspaces->count];
     return STATUS_OK;
 }
 
 void workspace_return(Environment *environment, Workspace *workspace) {
     Workspaces *workspaces = environment->service->workspaces;
     pthread_mutex_lock(&workspaces->lock);
-    workspaces->idle[workspaces->idle_count++] = workspace;
+    workspaces->lent--;
+    if (workspace != &workspaces->all[workspaces->count])
+        workspaces->idle[workspaces->idle_count++] = workspace;
     pthread_mutex_unlock(&workspaces->lock);
     sem_post(&workspaces->available);
     sem_post(&environment->turns);

@@ -7,6 +7,7 @@
 #define PREDICTION_PATIENCE_SECONDS 2.0
 
 typedef struct {
+    Partner *partner; /* or NULL */
     Describer *describer;
     Description description;
 } Workspace;

@@ -21,7 +21,7 @@ static void require_comparable(const Recipe *recipe, Bytes descriptor) {
     AUTO(Bank) *bank = NULL;
     float distances[CUES_MAX];
     if (bank_create(recipe, &descriptor, 1, NULL, &bank, &error) ||
-        bank_measure(bank, descriptor, distances, &error))
+        bank_measure(bank, descriptor, NULL, distances, &error))
         abort();
     for (int cue = 0; cue < recipe_cues(recipe).count; cue++)
         if (distances[cue] != 0)

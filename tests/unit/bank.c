@@ -66,7 +66,7 @@ static Set histograms(size_t count, uint32_t ranks) {
 }
 
 static Status add_frame(Set *set, Frame frame, Error *error) {
-    AUTO(Describer) *describer = describer_create();
+    AUTO(Describer) *describer = describer_create(NULL);
     __attribute__((cleanup(description_clear))) Description description = {0};
     TRY(recipe_describe(set->recipe, describer, &frame, false, &description, NULL, error));
     if (description.blank)
@@ -111,7 +111,8 @@ static float *measure(const Set *set, size_t query, size_t first, size_t count) 
     AUTO(Bank) *bank = NULL;
     assert_ok(bank_create(set->recipe, set->all + first, count, NULL, &bank, &error));
     float *out = NEW(float, count *recipe_cues(set->recipe).count);
-    assert_ok(bank_measure(bank, set->all[query], out, &error));
+    AUTO(Partner) *partner = partner_create();
+    assert_ok(bank_measure(bank, set->all[query], partner, out, &error));
     return out;
 }
 
@@ -365,7 +366,8 @@ START_TEST(bad_vectors_are_refused_and_zeros_are_blank) {
     assert_fails(bank_create(set.recipe, set.all, 3, NULL, &bank, &error), STATUS_UNPROCESSABLE,
                  "77");
     assert_ok(bank_create(set.recipe, set.all, 2, NULL, &bank, &error));
-    assert_fails(bank_measure(bank, set.all[2], zeros, &error), STATUS_UNPROCESSABLE, "has 2");
+    assert_fails(bank_measure(bank, set.all[2], NULL, zeros, &error), STATUS_UNPROCESSABLE,
+                 "has 2");
     ((uint8_t *)set.all[0].data)[20] ^= 1;
     assert_fails(recipe_check_descriptor(set.recipe, set.all[0], &error), STATUS_INVALID,
                  "damaged");

@@ -2,11 +2,14 @@
 
 #include "base/bytes.h"
 #include "base/clock.h"
+#include "base/partner.h"
 #include "base/pool.h"
 #include "base/pose.h"
 #include "base/random.h"
 #include "base/setting.h"
 #include "base/text.h"
+
+#include <unistd.h>
 
 START_TEST(every_spelling_of_a_time_is_the_same_time) {
     const char *spellings[] = {"2027-01-02T10:00:00.25Z", "2027-01-02t10:00:00.250000999z",
@@ -99,6 +102,21 @@ START_TEST(endless_urgent_work_does_not_stop_a_pool_of_any_size) {
     ck_assert_int_eq(pressure.done, 200);
 }
 
+/* Long enough, at times, for the partner to wake. */
+static void count_half(void *counts, int half) {
+    if (++((int *)counts)[half] % 3 == half)
+        usleep(50);
+}
+
+START_TEST(each_half_of_a_shared_job_runs_once_before_it_returns) {
+    AUTO(Partner) *partner = _i ? partner_create() : NULL;
+    int counts[2] = {0};
+    for (int round = 1; round <= 300; round++) {
+        partner_share(partner, count_half, counts);
+        ck_assert(counts[0] == round && counts[1] == round);
+    }
+}
+
 START_TEST(depth_is_signed_in_a_concave_polygon) {
     const Point corners[] = {{0, 0}, {4, 0}, {4, 2}, {2, 2}, {2, 4}, {0, 4}, {0, 0}};
     ck_assert_double_eq(polygon_depth(corners, 7, (Point){0.5, 3}), 0.5);
@@ -128,6 +146,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, a_cut_record_fails_and_reads_as_zeros);
     tcase_add_test(tests, a_pool_reports_the_first_failure_and_runs_all_before_it_once);
     tcase_add_loop_test(tests, endless_urgent_work_does_not_stop_a_pool_of_any_size, 1, 4);
+    tcase_add_loop_test(tests, each_half_of_a_shared_job_runs_once_before_it_returns, 0, 2);
     tcase_add_test(tests, depth_is_signed_in_a_concave_polygon);
     tcase_add_test(tests, a_setting_keeps_its_value_when_refused);
 }

@@ -39,7 +39,7 @@ static Buffer describe_with(const Recipe *recipe, Describer *describer, Frame fr
 }
 
 static Buffer describe(const Recipe *recipe, Frame frame) {
-    AUTO(Describer) *describer = describer_create();
+    AUTO(Describer) *describer = describer_create(NULL);
     return describe_with(recipe, describer, frame, false);
 }
 
@@ -52,7 +52,7 @@ static float distance(const char *text, const uint8_t *first, const uint8_t *sec
     AUTO(Bank) *bank = NULL;
     float result;
     assert_ok(bank_create(recipe, (Bytes[]){buffer_bytes(&kept)}, 1, NULL, &bank, &error));
-    assert_ok(bank_measure(bank, buffer_bytes(&query), &result, &error));
+    assert_ok(bank_measure(bank, buffer_bytes(&query), NULL, &result, &error));
     return result;
 }
 
@@ -153,6 +153,8 @@ START_TEST(a_descriptor_is_whole_and_depends_only_on_its_picture_at_any_shape) {
     static const char *const texts[] = {
         "paper",
         "robust",
+        "L(1,200)+Lxy(4,200)+Lyy(9,200)@48",
+        "Lyy(3,9)@32",
         "contrast(halvings=3,surround=256,rare=100); "
         "gradients(halvings=3,across=16,down=8,blend=0);"
         "colour(bins=64,levels=32,across=16,down=8,blend=2); symmetry(halvings=0,fine=0.1)@33",
@@ -160,7 +162,8 @@ START_TEST(a_descriptor_is_whole_and_depends_only_on_its_picture_at_any_shape) {
     static const int sizes[][2] = {{640, 480}, {64, 32}, {180, 320},
                                    {2000, 9},  {3, 900}, {333, 41}};
     AUTO(Recipe) *recipe = parse(texts[_i]);
-    AUTO(Describer) *used = describer_create();
+    AUTO(Partner) *partner = partner_create();
+    AUTO(Describer) *used = describer_create(partner);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         AUTO_FREE uint8_t *rgb = scene_paint(i, sizes[i][0], sizes[i][1]);
         Frame frame = frame_of(rgb, sizes[i][0], sizes[i][1]);
@@ -227,7 +230,7 @@ START_TEST(an_edge_votes_for_its_own_orientation) {
 
 START_TEST(a_flat_picture_is_blank_and_leaves_nothing_of_the_one_before) {
     AUTO(Recipe) *recipe = parse("robust");
-    AUTO(Describer) *describer = describer_create();
+    AUTO(Describer) *describer = describer_create(NULL);
     AUTO_FREE uint8_t *rgb = scene_paint(1, WIDTH, HEIGHT);
     Frame frame = frame_of(rgb, WIDTH, HEIGHT);
     Description description = {0};
@@ -241,7 +244,7 @@ START_TEST(a_flat_picture_is_blank_and_leaves_nothing_of_the_one_before) {
 
 START_TEST(a_frame_of_the_wrong_kind_is_refused) {
     AUTO(Recipe) *pictures = parse("robust"), *vectors = parse("vector");
-    AUTO(Describer) *describer = describer_create();
+    AUTO(Describer) *describer = describer_create(NULL);
     Frame picture = frame_of((const uint8_t *)"rgb", 1, 1);
     Frame vector = {.vector = (const float[]){1, 2}, .vector_length = 2};
     Description description = {0};
@@ -269,7 +272,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, cues_have_distinct_names_and_the_colour_one_is_marked);
     tcase_add_loop_test(tests, a_stored_recipe_keeps_its_meaning, 0, 2);
     tcase_add_loop_test(tests, a_descriptor_is_whole_and_depends_only_on_its_picture_at_any_shape,
-                        0, 3);
+                        0, 5);
     tcase_add_loop_test(tests, each_robust_cue_finds_a_dimmed_scene_far_nearer_than_another, 0, 4);
     tcase_add_test(tests, blended_cells_forgive_a_sideways_step);
     tcase_add_loop_test(tests, blended_cells_share_the_codes_of_their_neighbours, 0, 2);
