@@ -10,13 +10,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from accuracy_tools import (ALTERATIONS, Model, altered, best_guess, calibration_error, only,
-                            percent, places_of, read_frames, without)
-from harness import SHARED, Daemon, program
+                            percent, places_of, without)
+from harness import SHARED, Daemon, program, read_manifest
 
 # What is taught, what is tested, and how well the four cues did with equal weights in NumPy.
 TASKS = [("tower/gallery", "tower/query", 67.1),
@@ -39,7 +38,7 @@ def report(what, value, least=None, most=None):
 
 @cache
 def real(name):
-    return read_frames(SHARED / "data" / f"{name}.csv")
+    return read_manifest(SHARED / "data" / f"{name}.csv")
 
 
 @cache
@@ -47,7 +46,7 @@ def simulated(name):
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([program("topos-eval"), "simulate", folder, "--sequences", name, "--quiet"],
                        check=True, stdout=subprocess.DEVNULL)
-        return read_frames(Path(folder) / f"{name}.csv")
+        return read_manifest(Path(folder) / f"{name}.csv")
 
 
 @cache
@@ -131,7 +130,7 @@ def gate(daemon):
 def mislabelled(frames, share, seed):
     chance, places = random.Random(seed), places_of(frames)
     wrong = set(chance.sample(range(len(frames)), round(share * len(frames))))
-    return [replace(frame, place=chance.choice([p for p in places if p != frame.place]))
+    return [frame._replace(place=chance.choice([p for p in places if p != frame.place]))
             if i in wrong else frame for i, frame in enumerate(frames)]
 
 
@@ -147,7 +146,7 @@ def labels(daemon):
     rights = []
     for a, b in itertools.combinations(places_of(train), 2):
         def swapped(frames):
-            return [replace(f, place={a: b, b: a}.get(f.place, f.place)) for f in frames]
+            return [f._replace(place={a: b, b: a}.get(f.place, f.place)) for f in frames]
         model = Model(daemon).teach(train, 15)
         for k in range(5):
             model.teach(swapped(train[k::15]))

@@ -1,10 +1,8 @@
 """Frames, and models on a real daemon, for the accuracy measurements."""
 
-import csv
 import io
 import itertools
 import sys
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
@@ -20,24 +18,11 @@ ALTERATIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Frame:
-    place: str
-    name: str
-    image: bytes
-
-
-def read_frames(manifest):
-    with open(manifest, newline="") as rows:
-        return [Frame(row["place"], row["file"], (manifest.parent / row["file"]).read_bytes())
-                for row in csv.DictReader(rows)]
-
-
 def altered(frames, how):
     for frame in frames:
         image, out = Image.open(io.BytesIO(frame.image)), io.BytesIO()
         ALTERATIONS[how](image, *image.size).save(out, "JPEG", quality=88)
-        yield replace(frame, image=out.getvalue())
+        yield frame._replace(image=out.getvalue())
 
 
 def places_of(frames):
@@ -84,7 +69,7 @@ class Model:
             self.environment.delete()
 
     def send(self, path, frames, **params):
-        form = multipart((frame.place, frame.name, frame.image) for frame in frames)
+        form = multipart(frames)
         return self.environment.post(path, **form, params=params, check=False)
 
     def teach(self, frames, batches=1, **params):

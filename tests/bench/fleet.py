@@ -7,7 +7,6 @@ from then, so a stall is charged to all the frames that it holds up. Exits with 
 
 import argparse
 import collections
-import csv
 import gc
 import heapq
 import json
@@ -26,16 +25,10 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path += [str(ROOT / "tests/system"), str(ROOT / "clients/python")]
 
 import topos  # noqa: E402
-from harness import SHARED, Daemon, program  # noqa: E402
+from harness import SHARED, Daemon, program, read_manifest  # noqa: E402
 
 GRACE_SECONDS = 30  # for the last replies
 PERCENTILES = (50, 90, 99, 99.9, 100)
-
-
-def read_manifest(path):
-    with open(path, newline="") as file:
-        return [(row["place"], (path.parent / row["file"]).read_bytes())
-                for row in csv.DictReader(file)]
 
 
 def load_frames(scratch):
@@ -51,11 +44,11 @@ def load_frames(scratch):
 
 def halve(lessons):
     """The first half of each place is taught beforehand, so that robots bring something new."""
-    totals, seen = collections.Counter(place for place, _ in lessons), collections.Counter()
+    totals, seen = collections.Counter(place for place, *_ in lessons), collections.Counter()
     halves = [], []
-    for place, image in lessons:
-        seen[place] += 1
-        halves[2 * seen[place] > totals[place]].append((place, image))
+    for frame in lessons:
+        seen[frame.place] += 1
+        halves[2 * seen[frame.place] > totals[frame.place]].append(frame)
     return halves
 
 
@@ -74,7 +67,7 @@ class Stream:
             (f"POST {path.format(place=place)}".encode(),
              b" HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: %d\r\n\r\n" % len(image), image,
              b'{"place":%b' % json.dumps(place).encode())
-            for place, image in frames]
+            for place, _, image in frames]
         self.next, self.tally, self.stamped = first, tally, "/frames" in path
         self.due, self.received = collections.deque(), b""
 
@@ -188,7 +181,7 @@ def run(daemon, lessons, questions, options):
     environments = [client.create(f"site{number}") for number in range(options.environments)]
     known, unseen = halve(lessons)
     for environment in environments:
-        environment.teach(known)
+        environment.teach((place, image) for place, _, image in known)
     streams = make_streams(daemon.port, [environment.name for environment in environments], unseen,
                            questions, options, asked, taught, chance)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import http.client
 import json as jsonlib
 import os
@@ -15,7 +16,7 @@ import urllib.parse
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from contract import ROOT, check_reply
 
@@ -43,6 +44,18 @@ def wait_until(condition: Callable[[], T], what: str = "the condition") -> T:
 
 def quote(segment: str) -> str:
     return urllib.parse.quote(segment, safe="")
+
+
+class Frame(NamedTuple):
+    place: str
+    name: str
+    image: bytes
+
+
+def read_manifest(path: Path) -> list[Frame]:
+    with open(path, newline="") as rows:
+        return [Frame(row["place"], row["file"], (path.parent / row["file"]).read_bytes())
+                for row in csv.DictReader(rows)]
 
 
 def multipart(parts: Iterable[tuple[str, str, bytes]]) -> dict[str, Any]:

@@ -5,8 +5,8 @@ import subprocess
 from collections import namedtuple
 from pathlib import Path
 
-from harness import Daemon, program
-from tasks import (FLOORS, GARDENS, TOWER, Frame, Task, decode, decode_only_ms, encode,
+from harness import Daemon, Frame, program
+from tasks import (FLOORS, GARDENS, TOWER, Task, decode, decode_only_ms, encode,
                    read_manifest, write_manifest)
 from timing import Connection, Socket, as_form, as_json, images_of, seconds
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 import cv2
 import numpy
 
-from harness import Daemon, Environment
-from tasks import FLOORS, TOWER, Frame, decode, decode_only_ms, encode, read_manifest
+from harness import Daemon, Environment, Frame
+from tasks import FLOORS, TOWER, decode, decode_only_ms, encode, read_manifest
 from timing import Connection, images_of, median_ms, resident_mb, seconds, taught
 
 STEPS, STEP_FRAMES = 50, 1000

@@ -7,26 +7,19 @@ import os
 import statistics
 import subprocess
 import sys
-from collections import namedtuple
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy
 
+import harness
 from harness import SHARED
 from timing import seconds
 
 LONG_SIDE = 320  # what both sides describe
 
-Frame = namedtuple("Frame", "place name image")
-
-
-@functools.cache
-def read_manifest(path):
-    with open(path, newline="") as rows:
-        return [Frame(row["place"], row["file"], (path.parent / row["file"]).read_bytes())
-                for row in csv.DictReader(rows)]
+read_manifest = functools.cache(harness.read_manifest)
 
 
 def write_manifest(path, frames):
