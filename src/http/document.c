@@ -179,12 +179,26 @@ Bytes document_picture(Document *document, const char *value) {
     return text;
 }
 
+/* Where char is signed, libsodium 1.0.18 takes every byte above 127 for the digit 63. */
+static bool is_ascii(Bytes text) {
+    uint64_t bits = 0, word;
+    size_t at = 0;
+    for (; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        bits |= word;
+    }
+    while (at < text.size)
+        bits |= text.data[at++];
+    return !(bits & UINT64_C(0x8080808080808080));
+}
+
 Status document_decode(Bytes text, uint8_t **data, size_t *size, Error *error) {
     size_t room = text.size / 4 * 3 + 3;
     if (!(*data = memory_try(room, 1, error)))
         return error->status;
     bool for_urls = memchr(text.data, '-', text.size) || memchr(text.data, '_', text.size);
-    if (sodium_base642bin(*data, room, (const char *)text.data, text.size, " \t\r\n", size, NULL,
+    if (!is_ascii(text) ||
+        sodium_base642bin(*data, room, (const char *)text.data, text.size, " \t\r\n", size, NULL,
                           for_urls ? sodium_base64_VARIANT_URLSAFE_NO_PADDING
                                    : sodium_base64_VARIANT_ORIGINAL_NO_PADDING))
         return error_set(error, STATUS_INVALID,

@@ -32,6 +32,7 @@ FRAMES = {
     "cut picture in a form": (form(), "cut"),
     "unknown format": (batch(image=encoded(b"GIF89a" + bytes(99))), "JPEG"),
     "file name for a picture": (batch(image="frames/hall.jpg"), "base64"),
+    "accent in base64": (batch(image=encoded(JPEG + bytes(-len(JPEG) % 3)) + "AA\u00e9"), "base64"),
     "mark for a picture": (batch(image="#0"), "base64"),
     "no picture": (batch(image=...), "image"),
     "picture and vector": (batch(vector=[1]), "either"),
