@@ -6,6 +6,20 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The variable is also inherited by programs whose output goes elsewhere, as in a terminal. */
+static bool writes_to_journal(void) {
+    const char *journal = getenv("JOURNAL_STREAM");
+    struct stat stream;
+    if (!journal || fstat(STDERR_FILENO, &stream))
+        return false;
+    char own[48];
+    snprintf(own, sizeof own, "%llu:%llu", (unsigned long long)stream.st_dev,
+             (unsigned long long)stream.st_ino);
+    return text_equal(own, journal);
+}
 
 void log_line(int priority, const char *format, ...) {
     char line[1024], now[TIME_TEXT_SIZE];
@@ -18,7 +32,7 @@ void log_line(int priority, const char *format, ...) {
     const char *level = priority <= LOG_ERR       ? "error"
                         : priority == LOG_WARNING ? "warning"
                                                   : "info";
-    if (getenv("JOURNAL_STREAM"))
+    if (writes_to_journal())
         fprintf(stderr, "<%d>%s\n", priority, line);
     else
         fprintf(stderr, "%s %s %s\n", time_format(time_now(), now), level, line);

@@ -119,13 +119,20 @@ def test_metrics_count_what_happened_and_pass_promtool(taught):
 
 
 def test_logs_suit_journald_and_predictions_add_none(daemons):
-    daemon = daemons(env={"JOURNAL_STREAM": "8:1"})
-    daemon.create_admin_token()
+    daemon = daemons(start=False)
+    (daemon.folder / "log").touch()
+    stream = (daemon.folder / "log").stat()
+    daemon.env["JOURNAL_STREAM"] = f"{stream.st_dev}:{stream.st_ino}"
+    daemon.start().create_admin_token()
     lab = daemon.create()
     before = lab.daemon.log
     lab.predict(picture("office"))
     assert lab.daemon.log == before and "PUT /v1/environments/lab by token 1" in before
     assert all(re.match(r"<\d>\w", line) for line in before.splitlines())
+
+
+def test_a_log_that_goes_elsewhere_than_the_inherited_journal_has_times(daemons):
+    assert re.match(r"\d{4}-\S+Z info ", daemons(env={"JOURNAL_STREAM": "8:1"}).log)
 
 
 @pytest.mark.skipif("#define HAVE_SYSTEMD" not in (BUILD / "config.h").read_text()
