@@ -2,15 +2,23 @@
 
 #ifdef HAVE_SYSTEMD
 #include <stddef.h>
+#include <string.h>
 #include <systemd/sd-daemon.h>
 
 Status supervisor_socket(int *out, Error *error) {
     int count = sd_listen_fds(0);
+    if (count < 0)
+        return error_set(error, STATUS_INVALID, "cannot take the socket that LISTEN_FDS names: %s",
+                         strerror(-count));
     if (count > 1)
         return error_set(error, STATUS_INVALID,
                          "systemd passed %d sockets, and toposd takes one; put an empty "
                          "ListenStream= before the new one",
                          count);
+    if (count == 1 && sd_is_socket(SD_LISTEN_FDS_START, AF_UNSPEC, SOCK_STREAM, 1) <= 0)
+        return error_set(error, STATUS_INVALID,
+                         "systemd passed no listening stream socket; use ListenStream= with "
+                         "Accept=no");
     *out = count == 1 ? SD_LISTEN_FDS_START : -1;
     return STATUS_OK;
 }

@@ -11,6 +11,10 @@ from contract import ROOT
 from harness import BUILD, PATIENCE, program
 from pictures import picture
 
+needs_systemd = pytest.mark.skipif(
+    "#define HAVE_SYSTEMD" not in (BUILD / "config.h").read_text()
+    if (BUILD / "config.h").exists() else False, reason="built without libsystemd")
+
 CLEAN = """listen = 127.0.0.1:8000
 data = state/topos
 max_connections = 200
@@ -135,8 +139,7 @@ def test_a_log_that_goes_elsewhere_than_the_inherited_journal_has_times(daemons)
     assert re.match(r"\d{4}-\S+Z info ", daemons(env={"JOURNAL_STREAM": "8:1"}).log)
 
 
-@pytest.mark.skipif("#define HAVE_SYSTEMD" not in (BUILD / "config.h").read_text()
-                    if (BUILD / "config.h").exists() else False, reason="built without libsystemd")
+@needs_systemd
 def test_systemd_starts_it_on_demand_and_hears_from_it(daemons, tmp_path):
     daemon = daemons(start=False)
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -153,6 +156,20 @@ def test_systemd_starts_it_on_demand_and_hears_from_it(daemons, tmp_path):
         assert [manager.recv(99), manager.recv(99)] == [b"READY=1", b"WATCHDOG=1"]
         daemon.stop()
         assert b"STOPPING=1" in iter(lambda: manager.recv(99), None)
+
+
+@needs_systemd
+@pytest.mark.parametrize("kind, count, cause", [
+    (socket.SOCK_DGRAM, "1", "ListenStream="), (socket.SOCK_STREAM, "1", "Accept="),
+    (socket.SOCK_STREAM, "one", "LISTEN_FDS")])
+def test_a_passed_socket_that_cannot_accept_is_refused(daemons, kind, count, cause):
+    script = f'LISTEN_PID=$$ LISTEN_FDS={count} exec "$@" 3<&0'
+    daemon = daemons(start=False, prefix=["sh", "-c", script, "sh"])
+    with socket.socket(type=kind) as passed:
+        passed.bind(("127.0.0.1", 0))
+        done = subprocess.run(daemon.prefix + daemon.command("--listen", "127.0.0.1:0"),
+                              stdin=passed, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 1 and cause in done.stderr
 
 
 def test_the_unit_is_hardened():
