@@ -121,12 +121,18 @@ static Status set_up(Database *database, const char *const *migrations, bool cre
     return database_end(database, migrate(database, migrations, error), error);
 }
 
+/* Debian's SQLite takes a name that begins with "file:" for a URI, whatever the flags say. */
+static char *literal_path(const char *path) {
+    return text_format("%s%s", *path == '/' ? "" : "./", path);
+}
+
 /* `*out` is set, and must be closed, even if this fails. */
 static Status open_file(const char *path, bool create, Database **out, Error *error) {
     Database *database = *out = NEW(Database, 1);
     database->name = text_copy(basename(path));
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
-    if (sqlite3_open_v2(path, &database->handle, flags, NULL))
+    AUTO_FREE char *literal = literal_path(path);
+    if (sqlite3_open_v2(literal, &database->handle, flags, NULL))
         return failure(database, error);
     sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS);
     return STATUS_OK;
@@ -393,7 +399,8 @@ static Status copy_pages(Database *database, const char *copy, Error *error) {
 Status database_copy(const char *path, const char *copy, Error *error) {
     AUTO(Database) *database = NULL;
     TRY(open_file(path, false, &database, error));
-    Status status = SQL_RUN(database, error, "VACUUM INTO ?", sql_text(copy));
+    AUTO_FREE char *target = literal_path(copy);
+    Status status = SQL_RUN(database, error, "VACUUM INTO ?", sql_text(target));
     if (status != STATUS_INTERNAL || copy_pages(database, copy, &(Error){0}))
         return status;
     log_line(LOG_WARNING, "copied as it is: %s", error->message);

@@ -4,6 +4,7 @@ import re
 import socket
 import stat
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -104,6 +105,15 @@ def test_the_offline_check_tells_a_damaged_store_from_a_sound_one(taught):
     done = daemon.run("--check-store")
     assert done.returncode == 1 and "damaged" in done.stdout
     assert b'topos_environment_up{environment="lab"} 0' in daemon.start().get("/metrics")
+
+
+def test_a_data_folder_whose_name_looks_like_a_uri_is_a_folder(daemons, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    daemon = daemons(start=False)
+    daemon.data = Path("file:data")
+    daemon.start().create()
+    assert b"environments/lab.db" in daemon.get("/v1/backup")
+    assert (tmp_path / "file:data/environments/lab.db").exists()
 
 
 def test_metrics_count_what_happened_and_pass_promtool(taught):
