@@ -12,10 +12,12 @@ enum {
     FIRST_RESTART = 0xd0,
     END_OF_IMAGE = 0xd9,
     START_OF_SCAN = 0xda,
+    JFIF_SEGMENT = 0xe0,
     EXIF_SEGMENT = 0xe1,
     THUMBNAIL_QUALITY = 70,
     /* The library's quick Huffman decoder runs only while this much input is left, at most. That is
-     * much of a small file, which is therefore worth copying and padding. */
+     * much of a small file, which is therefore worth copying and padding. Unlike the slow one, it
+     * takes a code that is in no table for zero, and gives no warning. */
     LOOKAHEAD = 10 * 512,
     SMALL_FILE = 64 << 10,
 };
@@ -52,10 +54,20 @@ static size_t held_for_each_pixel(const uint8_t *frame, const uint8_t *scan) {
     return components && (frame[1] % 4 == PROGRESSIVE || scan[4] < components) ? 2 * components : 0;
 }
 
+/* Unless the file has `usual` at `at`, copies it that far and puts `usual` in place. */
+static void make_usual(Bytes file, size_t at, Bytes usual, Buffer *clean, size_t *copied) {
+    if (!memcmp(file.data + at, usual.data, usual.size))
+        return;
+    buffer_append(clean, file.data + *copied, at - *copied);
+    buffer_append(clean, usual.data, usual.size);
+    *copied = at + usual.size;
+}
+
 /* Walks the segments before the first scan, for the orientation and to see that the file is whole.
- * TurboJPEG reports only its first warning, so junk between segments would hide damage further on:
- * if there is any, `clean` gets a copy of the file without it. */
+ * TurboJPEG reports only its first warning, so junk between segments, or an odd value in a field
+ * that it ignores, would hide damage further on: `clean` then gets a copy of the file without. */
 static Status walk_segments(Bytes file, Source *source, Buffer *clean, size_t *held, Error *error) {
+    static const uint8_t major_version[] = {1}, every_coefficient[] = {0, 63, 0};
     size_t copied = 0, end = 2;
     const uint8_t *frame = NULL;
     bool has_exif = false;
@@ -78,12 +90,16 @@ static Status walk_segments(Bytes file, Source *source, Buffer *clean, size_t *h
             source_read_exif(source, (Bytes){segment + 10, size - 10});
             has_exif = true;
         }
+        if (segment[1] == JFIF_SEGMENT && size > 10 && !memcmp(segment + 4, "JFIF", 5))
+            make_usual(file, at - size + 9, (Bytes){major_version, 1}, clean, &copied);
         if (is_frame_header(segment, size))
             frame = segment;
         if (segment[1] == START_OF_SCAN) {
             if (!has_end(file.data + at, file.size - at))
                 break;
             *held = held_for_each_pixel(frame, segment);
+            if (frame && frame[1] % 4 != PROGRESSIVE && size >= 10)
+                make_usual(file, at - 3, (Bytes){every_coefficient, 3}, clean, &copied);
             if (copied)
                 buffer_append(clean, file.data + copied, file.size - copied);
             return STATUS_OK;

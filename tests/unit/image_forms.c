@@ -175,6 +175,19 @@ START_TEST(junk_does_not_hide_lost_data) {
     assert_fails(read_file(buffer_bytes(&file), &error), STATUS_INVALID, "damaged or cut short");
 }
 
+START_TEST(a_harmless_oddity_does_not_hide_lost_data) {
+    Error error;
+    AUTO_BUFFER clean = scene_to_jpeg(colourful, TJSAMP_420, 0);
+    AUTO_BUFFER file = scene_to_jpeg(colourful, TJSAMP_420, 0);
+    if (_i)
+        file.data[offset_of(&file, LITERAL("JFIF")) + 5] = 2; /* the major version */
+    else
+        file.data[offset_of(&file, LITERAL("\xff\xda")) + 12] = 0; /* the last coefficient */
+    ck_assert(difference(file_picture(&file), file_picture(&clean)) == 0);
+    buffer_splice(&file, file.size - 1002, 1000, (Bytes){0});
+    assert_fails(read_file(buffer_bytes(&file), &error), STATUS_INVALID, "damaged or cut short");
+}
+
 START_TEST(all_eight_orientations_come_upright) {
     for (int orientation = 1; orientation <= 8; orientation++) {
         Scene stored = scene_store_as(colourful, orientation);
@@ -384,6 +397,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, a_webcam_frame_without_huffman_tables_does_not_get_the_last_pictures);
     tcase_add_test(tests, junk_and_padding_change_nothing);
     tcase_add_test(tests, junk_does_not_hide_lost_data);
+    tcase_add_loop_test(tests, a_harmless_oddity_does_not_hide_lost_data, 0, 2);
     tcase_add_test(tests, all_eight_orientations_come_upright);
     tcase_add_test(tests, raw_encodings_agree_whatever_their_stride);
     tcase_add_test(tests, a_raw_frame_must_match_its_stated_size);
