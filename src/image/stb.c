@@ -51,7 +51,12 @@ enum {
     PNG_HAS_PALETTE = 1,
     PNG_HAS_COLOUR = 2,
     PNG_HAS_ALPHA = 4,
+    BMP_FILE_HEADER = 14,
     BMP_OLD_HEADER = 12,
+    BMP_USUAL_HEADER = 40,
+    BMP_LONG_HEADER = 108,
+    BMP_MASKS = 12,     /* bytes, within a longer header or after the usual one */
+    BMP_HAS_MASKS = 3,  /* in place of a kind of compression */
     EXPANDED_PIXEL = 4, /* from a palette, or a BMP */
 };
 
@@ -151,25 +156,70 @@ Status png_read(Bytes file, Source *source, Error *error) {
     return error_cut(error, "PNG");
 }
 
+typedef struct {
+    uint64_t start, header_size, bits;
+    int64_t width, height;
+    uint32_t compression;
+} Bmp;
+
+/* stb_image loses the last four colours of an old header's palette. In true colour it allows no gap
+ * before the pixels, and looks for masks within a header only if that is a long one. */
+static bool is_misread(const Bmp *bmp) {
+    if (bmp->bits <= 8)
+        return bmp->header_size == BMP_OLD_HEADER;
+    if (bmp->header_size < BMP_USUAL_HEADER && bmp->header_size != BMP_OLD_HEADER)
+        return false;
+    if (bmp->compression == BMP_HAS_MASKS && bmp->header_size < BMP_LONG_HEADER)
+        return bmp->start > BMP_FILE_HEADER + BMP_USUAL_HEADER + BMP_MASKS;
+    return bmp->start > BMP_FILE_HEADER + bmp->header_size;
+}
+
+static Buffer with_usual_header(Bytes file, const Bmp *bmp) {
+    AUTO_BUFFER table = {0};
+    if (bmp->bits <= 8) {
+        const uint8_t *colours = file.data + BMP_FILE_HEADER + BMP_OLD_HEADER;
+        size_t count = MIN((file.data + bmp->start - colours) / 3, 1 << bmp->bits);
+        for (size_t i = 0; i < count; i++) {
+            buffer_append(&table, colours + 3 * i, 3);
+            BUFFER_PUT(&table, uint8_t, 0);
+        }
+    } else if (bmp->compression == BMP_HAS_MASKS) {
+        buffer_append(&table, file.data + BMP_FILE_HEADER + BMP_USUAL_HEADER, BMP_MASKS);
+    }
+    uint32_t start = BMP_FILE_HEADER + BMP_USUAL_HEADER + table.size, planes = 1;
+    uint32_t header[BMP_USUAL_HEADER / 4] = {BMP_USUAL_HEADER, bmp->width, bmp->height,
+                                             bmp->bits << 16 | planes, bmp->compression};
+    Buffer usual = {0};
+    buffer_append(&usual, file.data, BMP_FILE_HEADER - sizeof start);
+    buffer_append(&usual, &start, sizeof start);
+    buffer_append(&usual, header, sizeof header);
+    buffer_append(&usual, table.data, table.size);
+    buffer_append(&usual, file.data + bmp->start, file.size - bmp->start);
+    return usual;
+}
+
 Status bmp_read(Bytes file, Source *source, Error *error) {
     Reader header = reader_at(file, 10);
-    uint64_t start = READER_GET(&header, uint32_t);
-    uint64_t header_size = READER_GET(&header, uint32_t);
-    bool old = header_size == BMP_OLD_HEADER;
-    int64_t width = old ? READER_GET(&header, uint16_t) : READER_GET(&header, int32_t);
-    int64_t height = old ? READER_GET(&header, uint16_t) : READER_GET(&header, int32_t);
+    Bmp bmp;
+    bmp.start = READER_GET(&header, uint32_t);
+    bmp.header_size = READER_GET(&header, uint32_t);
+    bool old = bmp.header_size == BMP_OLD_HEADER;
+    bmp.width = old ? READER_GET(&header, uint16_t) : READER_GET(&header, int32_t);
+    bmp.height = old ? READER_GET(&header, uint16_t) : READER_GET(&header, int32_t);
     READER_GET(&header, uint16_t); /* the number of planes */
-    uint64_t bits = READER_GET(&header, uint16_t);
-    uint32_t compression = old ? 0 : READER_GET(&header, uint32_t);
+    bmp.bits = READER_GET(&header, uint16_t);
+    bmp.compression = old ? 0 : READER_GET(&header, uint32_t);
     if (header.failed)
         return error_cut(error, "BMP");
-    TRY(source_set_size(source, width, llabs(height), error));
-    if (compression != 0 && compression != 3) /* 3 gives a mask for each channel */
+    TRY(source_set_size(source, bmp.width, llabs(bmp.height), error));
+    if (bmp.compression != 0 && bmp.compression != BMP_HAS_MASKS)
         return error_set(error, STATUS_UNSUPPORTED,
                          "compressed BMP is not read; convert it to JPEG or PNG");
-    if (start < 14 + header_size)
+    if (bmp.start < BMP_FILE_HEADER + bmp.header_size)
         return error_set(error, STATUS_INVALID, "the BMP is damaged (pixels within its header)");
-    if (start + (width * bits + 31) / 32 * 4 * source->height > file.size)
+    if (bmp.start + (bmp.width * bmp.bits + 31) / 32 * 4 * source->height > file.size)
         return error_cut(error, "BMP");
-    return decode(file, "BMP", false, EXPANDED_PIXEL, source, error);
+    AUTO_BUFFER usual = is_misread(&bmp) ? with_usual_header(file, &bmp) : (Buffer){0};
+    return decode(usual.size ? buffer_bytes(&usual) : file, "BMP", false, EXPANDED_PIXEL, source,
+                  error);
 }

@@ -127,6 +127,26 @@ START_TEST(a_bitmap_has_one_for_black) {
     ck_assert(difference((Picture){.bytes = LITERAL("P4 3 2\n\x80\x40")}, expected) == 0);
 }
 
+START_TEST(every_kind_of_bmp_header_gives_the_same_pixels) {
+    /* Each holds a red pixel and then a blue one. */
+    static const struct {
+        uint32_t header[14], before_pixels[2], pixels[2];
+    } forms[] = {
+        {{12, 1 << 16 | 2, 1 << 16 | 1}, {0xffff0000, 0}, {0x40}}, /* OS/2's, with a palette */
+        {{40, 2, 1, 24 << 16 | 1}, {1, 2}, {0xffff0000, 0}},       /* with a palette to spare */
+        {{56, 2, 1, 16 << 16 | 1, 3, [10] = 0xf800, 0x7e0, 0x1f}, {0}, {0x1ff800}}, /* masks */
+    };
+    uint32_t header = forms[_i].header[0], gap = header == 12 ? 6 : header == 40 ? 8 : 0;
+    AUTO_BUFFER bmp = {0};
+    buffer_append(&bmp, "BM", 2);
+    buffer_append(&bmp, (uint32_t[]){0, 0, 14 + header + gap}, 12);
+    buffer_append(&bmp, forms[_i].header, header);
+    buffer_append(&bmp, forms[_i].before_pixels, gap);
+    buffer_append(&bmp, forms[_i].pixels, sizeof forms[_i].pixels);
+    Picture expected = {LITERAL("\xff\0\0\0\0\xff"), .encoding = ENCODING_RGB8, 2, 1, 0};
+    ck_assert(difference(file_picture(&bmp), expected) == 0);
+}
+
 START_TEST(every_kind_of_jpeg_shows_the_scene) {
     static const int sizes[][2] = {{64, 32}, {65, 47}, {101, 150}, {272, 200}, {640, 480}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -393,6 +413,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, colour_comes_back_as_it_was_sent);
     tcase_add_test(tests, every_lossless_form_gives_the_same_bits);
     tcase_add_test(tests, a_bitmap_has_one_for_black);
+    tcase_add_loop_test(tests, every_kind_of_bmp_header_gives_the_same_pixels, 0, 3);
     tcase_add_test(tests, every_kind_of_jpeg_shows_the_scene);
     tcase_add_test(tests, a_webcam_frame_without_huffman_tables_does_not_get_the_last_pictures);
     tcase_add_test(tests, junk_and_padding_change_nothing);
