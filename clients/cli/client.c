@@ -157,6 +157,11 @@ static void set_body(CURL *curl, const Call *call) {
     curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, 1L << 19);
 }
 
+static bool is_harmless(const Call *call) {
+    return call->harmless || call->keyed || !strcmp(call->method, "GET") ||
+           !strcmp(call->method, "PUT");
+}
+
 static void set_options(Client *client, const Call *call, const char *url, Headers *headers) {
     CURL *curl = client->curl;
     curl_easy_reset(curl); /* which keeps the connection */
@@ -169,6 +174,8 @@ static void set_options(Client *client, const Call *call, const char *url, Heade
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+    /* libcurl sends any request again if a connection that it reused closes without a reply. */
+    curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)!is_harmless(call));
     if (client->server.cacert)
         curl_easy_setopt(curl, CURLOPT_CAINFO, client->server.cacert);
     /* A proxy's loopback is not ours. */
@@ -244,13 +251,11 @@ static Status try_once(Client *client, const Call *call, json_t **reply, bool *a
                              : explain_failure(client, &attempt, result, error);
     buffer_clear(&attempt.reply);
 
-    bool harmless = call->harmless || call->keyed || !strcmp(call->method, "GET") ||
-                    !strcmp(call->method, "PUT");
     bool not_done = code == 429 || code == 503 || result == CURLE_COULDNT_CONNECT;
     bool connected = result != CURLE_COULDNT_CONNECT && result != CURLE_COULDNT_RESOLVE_HOST &&
                      result != CURLE_SSL_CONNECT_ERROR;
-    *again = status == STATUS_UNAVAILABLE && (harmless || not_done) && !attempt.downloading &&
-             (client->reached || (connected && call->keyed)) &&
+    *again = status == STATUS_UNAVAILABLE && (is_harmless(call) || not_done) &&
+             !attempt.downloading && (client->reached || (connected && call->keyed)) &&
              (!call->upload || !fseek(call->upload, 0, SEEK_SET));
     return status;
 }

@@ -13,6 +13,8 @@ def faulty_link(daemon, faults):
     faults, times = list(faults), []
 
     class Relay(http.server.BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
         def relay(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             fault = None
@@ -24,16 +26,19 @@ def faulty_link(daemon, faults):
                 headers = {k: v for k, v in self.headers.items() if k != "Host"}
                 reply = daemon.request(self.command, self.path, body, headers=headers)
                 status, text = reply.status, reply.body
-            if fault != "lost":
+            if fault == "lost":
+                self.close_connection = True
+            else:
                 self.send_response(status)
                 self.send_header("Retry-After", "1")
                 self.send_header("Content-Type", "application/json")
+                self.send_header("Content-Length", str(len(text)))
                 self.end_headers()
                 self.wfile.write(text)
 
         do_GET = do_POST = relay
 
-    with http.server.HTTPServer(("127.0.0.1", 0), Relay) as server:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}", times

@@ -19,6 +19,12 @@ def test_a_correction_whose_reply_is_lost_is_not_repeated(taught):
     assert len(times) == 1
 
 
+def test_nor_is_it_repeated_when_a_connection_was_already_open(taught):
+    with faulty_link(taught.daemon, ["busy", "lost"]) as (url, times):
+        Toposctl(url)("relabel", "lab", "hall", "--place", "office", expect=3)
+    assert len(times) == 2
+
+
 def test_teaching_outlasts_a_freeze_and_a_restart(lab, site):
     ctl = Toposctl(lab.daemon.url)
     lab.patch(json={"frozen": True})
