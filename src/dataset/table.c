@@ -55,6 +55,11 @@ static void end_record(int terminator, void *context) {
     grid->open = (Record){.first = grid->cell_count, .line = grid->line + 1};
 }
 
+/* If this could fail, libcsv would stop within a line. */
+static void *resize_cell(void *cell, size_t size) {
+    return memory_resize(cell, size, 1);
+}
+
 /* Lines are fed one at a time, so that records know theirs. If the grid's open record does not
  * start after the last line, a quote was never closed. */
 static Grid *grid_split(Bytes text, char delimiter) {
@@ -62,6 +67,7 @@ static Grid *grid_split(Bytes text, char delimiter) {
     grid->open.line = 1;
     struct csv_parser parser;
     csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL);
+    csv_set_realloc_func(&parser, resize_cell);
     csv_set_delim(&parser, delimiter);
     while (text.size) {
         Bytes line = bytes_take_line(&text);
