@@ -124,8 +124,8 @@ START_TEST(a_picture_outside_every_place_is_named_unless_labels_are_optional) {
 }
 
 START_TEST(idol_names_give_room_time_and_pose) {
-    write_file("dum_sunny1/t20.5_rKT_x1.5_y-2_a0.25.jpeg", "");
-    write_file("dum_sunny1/t20.25_x0_y0_a0_rCR.jpeg", "");
+    write_file("dum_sunny1/png/t20.5_rKT_x1.5_y-2_a0.25.png", "");
+    write_file("dum_sunny1/png/t20.25_x0_y0_a0_rCR.png", "");
     Error error;
     AUTO(Dataset) *set = NULL;
     assert_ok(dataset_read("dum_sunny1", &set, &error));
