@@ -15,11 +15,6 @@ enum {
     JFIF_SEGMENT = 0xe0,
     EXIF_SEGMENT = 0xe1,
     THUMBNAIL_QUALITY = 70,
-    /* The library's quick Huffman decoder runs only while this much input is left, at most. That is
-     * much of a small file, which is therefore worth copying and padding. Unlike the slow one, it
-     * takes a code that is in no table for zero, and gives no warning. */
-    LOOKAHEAD = 10 * 512,
-    SMALL_FILE = 64 << 10,
 };
 
 typedef void Turbo;
@@ -184,11 +179,6 @@ Status jpeg_read(Bytes file, Source *source, Error *error) {
     AUTO_BUFFER clean = {0};
     size_t held;
     TRY(walk_segments(file, source, &clean, &held, error));
-    if (file.size <= SMALL_FILE) {
-        if (!clean.size)
-            buffer_append(&clean, file.data, file.size);
-        memset(buffer_extend(&clean, LOOKAHEAD), 0, LOOKAHEAD);
-    }
     if (clean.size)
         file = buffer_bytes(&clean);
 
