@@ -7,6 +7,7 @@
 #include "image/source.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <libdeflate.h>
 #include <limits.h>
 #include <stdio.h>
@@ -138,6 +139,11 @@ Status png_read(Bytes file, Source *source, Error *error) {
         reader_copy(&chunk, type, 4);
         if (size > file.size - at - PNG_CHUNK_FRAME)
             break;
+        /* stb_image checks no sum. A chunk whose name starts in lower case holds no pixels. */
+        Reader sum = {.rest = {chunk.rest.data + size, sizeof(uint32_t)}};
+        if (!islower((uint8_t)*type) &&
+            libdeflate_crc32(0, chunk.rest.data - 4, 4 + size) != ntohl(READER_GET(&sum, uint32_t)))
+            return error_set(error, STATUS_INVALID, "the PNG is damaged (a checksum is wrong)");
         at += size + PNG_CHUNK_FRAME;
         if (!strcmp(type, "IHDR")) {
             uint32_t width = ntohl(READER_GET(&chunk, uint32_t));

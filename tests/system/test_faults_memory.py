@@ -17,13 +17,14 @@ from knowledge import assert_sound
 MB = 1 << 20
 
 
+def chunk(kind, content):
+    return struct.pack(">I", len(content)) + kind + content + \
+        struct.pack(">I", zlib.crc32(kind + content))
+
+
 @functools.lru_cache(maxsize=None)
 def striped_png(width, height, depth=8, alpha=False):
     """A small file that takes much memory to decode."""
-    def chunk(kind, content):
-        return struct.pack(">I", len(content)) + kind + content + \
-            struct.pack(">I", zlib.crc32(kind + content))
-
     size, packer = width * (3 + alpha) * depth // 8, zlib.compressobj(1)
     rows = b"".join(packer.compress(b"\0" + bytes([row * 8 // height % 2 * 255]) * size)
                     for row in range(height)) + packer.flush()
@@ -83,7 +84,8 @@ def test_48_megapixels_are_read_and_more_than_fit_are_refused(capped):
     assert {200} <= {reply.status for reply in replies} <= {200, 429, 503}
     for width, height, cause in [(8000, 8000, "decoding_memory_mb"), (9000, 8000, "megapixels"),
                                  (32769, 1, "on a side")]:
-        stated = photo[:16] + struct.pack(">II", width, height) + photo[24:]
+        header = struct.pack(">II", width, height) + photo[24:29]
+        stated = photo[:8] + chunk(b"IHDR", header) + photo[33:]
         assert cause in capped.post("/predict", stated, expect=413)["detail"]
 
 

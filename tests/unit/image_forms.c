@@ -348,6 +348,15 @@ START_TEST(too_many_pixels_are_refused_from_the_header) {
         assert_fails(read_file(files[i], &error), STATUS_TOO_LARGE, "9000x9000");
 }
 
+START_TEST(a_png_with_any_byte_changed_is_refused) {
+    AUTO_BUFFER png = small_file(2);
+    for (size_t at = 0; at < png.size; at++) {
+        png.data[at] ^= 1;
+        ck_assert(read_file(buffer_bytes(&png), &(Error){0}));
+        png.data[at] ^= 1;
+    }
+}
+
 START_TEST(a_png_cannot_inflate_past_its_size) {
     /* A block in fixed codes: one zero, then eight copies of 258 bytes for each 13 bytes. */
     AUTO_BUFFER data = {0}, png = png_begin(8, 8, PNG_GREY, 8);
@@ -364,8 +373,9 @@ START_TEST(a_png_cannot_inflate_past_its_size) {
 #ifndef __clang__ /* which cannot clear one file's stack variables */
 START_TEST(a_short_palette_does_not_show_the_last_pictures) {
     AUTO_BUFFER png = scene_to_png(grey, PNG_PALETTE, 8), full = scene_to_png(grey, PNG_PALETTE, 8);
-    buffer_splice(&png, offset_of(&png, LITERAL("PLTE")) - 4, 8 + 256 * 3,
-                  LITERAL("\0\0\0\3PLTE\0\0\0"));
+    AUTO_BUFFER black = {0};
+    png_append_chunk(&black, "PLTE", LITERAL("\0\0\0"));
+    buffer_splice(&png, offset_of(&png, LITERAL("PLTE")) - 4, 12 + 256 * 3, buffer_bytes(&black));
     Error error;
     Image image;
     assert_ok(read_picture(file_picture(&full), REQUEST, &image, &error));
@@ -427,6 +437,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, what_curl_d_leaves_is_explained, 0, FORMS);
     tcase_add_test(tests, other_things_are_named);
     tcase_add_test(tests, too_many_pixels_are_refused_from_the_header);
+    tcase_add_test(tests, a_png_with_any_byte_changed_is_refused);
     tcase_add_test(tests, a_png_cannot_inflate_past_its_size);
 #ifndef __clang__
     tcase_add_test(tests, a_short_palette_does_not_show_the_last_pictures);

@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <check.h>
+#include <libdeflate.h>
 #include <math.h>
 #include <sys/param.h>
 #include <turbojpeg.h>
@@ -83,7 +84,8 @@ void png_append_chunk(Buffer *png, const char *type, Bytes data) {
     BUFFER_PUT(png, uint32_t, htonl(data.size));
     buffer_append(png, type, 4);
     buffer_append(png, data.data, data.size);
-    BUFFER_PUT(png, uint32_t, 0);
+    uint32_t sum = libdeflate_crc32(0, png->data + png->size - data.size - 4, data.size + 4);
+    BUFFER_PUT(png, uint32_t, htonl(sum));
 }
 
 Buffer png_begin(int width, int height, PngKind kind, int depth) {
