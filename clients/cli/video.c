@@ -57,9 +57,11 @@ static Status name_input(const char *source, char **out, Error *error) {
 }
 
 static Status start_ffmpeg(char *input, Sampling sampling, int output, pid_t *child, Error *error) {
-    /* Rounding up makes frame k the one that is showing at k / rate. */
+    /* Rounding up makes frame k the one that is showing at k / rate. A picture that starts a moment
+     * after the sound is moved to 0. The filter's own start_time would do that, but also shift all
+     * later frames whenever a change of size restarts it. */
     AUTO_FREE char *filters = text_format(
-        "fps=%.17g:start_time=0:round=up,"
+        "setpts='if(N+gte(T,1),PTS,0)',fps=%.17g:round=up,"
         "scale='min(iw,%d)':'min(ih,%d)':force_original_aspect_ratio=decrease,format=yuvj420p",
         sampling.rate, LONGEST_SIDE, LONGEST_SIDE);
     char *on_damage = sampling.skip_damage ? "-noxerror" : "-xerror";

@@ -90,6 +90,16 @@ def test_following_a_video_prints_each_change_of_place(lab, tour, ranges):
     assert [json.loads(line)["seconds"] for line in lines] == list(range(12))
 
 
+def test_a_change_of_size_does_not_shift_a_videos_times(ranges, tmp_path):
+    path = tmp_path / "tour.h264"
+    path.write_bytes(b"".join(subprocess.check_output(
+        ["ffmpeg", "-loglevel", "error", "-f", "lavfi", "-i", f"testsrc=d={seconds}:s={size}",
+         "-pix_fmt", "yuv420p", "-bf", "0", "-f", "h264", "-"])
+        for seconds, size in [(3, "64x48"), (7, "128x96")]))
+    planned = Toposctl("127.0.0.1").json("teach", "lab", path, "--ranges", ranges, "--dry-run")
+    assert counts(planned) == {"kitchen": 20, "corridor": 15, "office": 10}
+
+
 def test_what_cannot_be_read_as_a_video_is_explained(tour, tmp_path):
     ctl = Toposctl("127.0.0.1")
     teach = ("teach", "lab", "--dry-run", "--place", "hall")
