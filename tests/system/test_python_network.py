@@ -37,6 +37,17 @@ def test_a_silent_server_is_unreachable():
             client.environment("lab").predict(b"frame")
 
 
+def test_an_interim_reply_is_not_taken_for_the_answer():
+    with socket.create_server(("127.0.0.1", 0)) as server, \
+            concurrent.futures.ThreadPoolExecutor() as threads:
+        client = topos.Client(f"127.0.0.1:{server.getsockname()[1]}")
+        asking = threads.submit(client.environment("lab").predict, b"frame")
+        with server.accept()[0] as peer, pytest.raises(topos.Refused, match="HTTP 404"):
+            peer.sendall(b"HTTP/1.1 103 Early Hints\r\n\r\n"
+                         b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+            asking.result()
+
+
 def test_one_connection_serves_every_call_and_is_renewed_after_a_restart(taught, monkeypatch):
     made, connect = [], socket.create_connection
     lab = topos.Client(taught.daemon.url, patience=0).environment("lab")

@@ -78,8 +78,10 @@ class Connection:
         return b"".join(chunks)
 
     def _read_reply(self) -> Reply:
-        status = int(self._read_line().split()[1])
-        headers = self._read_headers()
+        status = 100
+        while status < 200:  # a proxy may send interim replies unasked
+            status = int(self._read_line().split()[1])
+            headers = self._read_headers()
         if headers.get(b"connection", b"").lower() == b"close":
             self.reusable = False
         if status in (204, 304):
