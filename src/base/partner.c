@@ -1,10 +1,17 @@
 #include "base/partner.h"
 
+#include "base/clock.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <stdatomic.h>
-#include <stdbool.h>
+#include <unistd.h>
+
+#define SPIN_SECONDS 0.0003
+enum {
+    NAP_MICROSECONDS = 50
+};
 
 /* Of the second half. Whoever moves it on from OFFERED runs it. */
 typedef enum {
@@ -67,7 +74,10 @@ void partner_share(Partner *partner, HalfJob *job, void *context) {
     sem_post(&partner->bell);
     job(context, 0);
     run_unless_taken(partner);
-    /* The halves end at about the same time, and waking from a sleep would take longer. */
-    while (partner->state != DONE)
-        sched_yield();
+    /* The halves mostly end close together, and waking from a sleep would take longer. */
+    for (double until = clock_seconds() + SPIN_SECONDS; partner->state != DONE;)
+        if (clock_seconds() < until)
+            sched_yield();
+        else
+            usleep(NAP_MICROSECONDS);
 }
