@@ -23,14 +23,14 @@ static void seal_png(uint8_t *data, size_t size) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size) {
-    AUTO_FREE uint8_t *data = memcpy(NEW(uint8_t, size), input, size);
-    seal_png(data, size);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    AUTO_FREE uint8_t *file = memory_copy(data, size, 1);
+    seal_png(file, size);
     AUTO(Decoder) *decoder = decoder_create();
     ImageRequest request = {.long_side = size & 2 ? 48 : 9, .colour = size & 1};
     Image image;
     Error error;
-    if (decoder_read(decoder, &(Picture){.bytes = {data, size}}, request, &image, &error)) {
+    if (decoder_read(decoder, &(Picture){.bytes = {file, size}}, request, &image, &error)) {
         if (!*error.message || !text_is_utf8(error.message, strlen(error.message)))
             abort();
         return 0;

@@ -155,9 +155,9 @@ START_TEST(a_descriptor_is_whole_and_depends_only_on_its_picture_at_any_shape) {
         "robust",
         "L(1,200)+Lxy(4,200)+Lyy(9,200)@48",
         "Lyy(3,9)@32",
-        "contrast(halvings=3,surround=256,rare=100); "
-        "gradients(halvings=3,across=16,down=8,blend=0);"
-        "colour(bins=64,levels=32,across=16,down=8,blend=2); symmetry(halvings=0,fine=0.1)@33",
+        ("contrast(halvings=3,surround=256,rare=100); "
+         "gradients(halvings=3,across=16,down=8,blend=0);"
+         "colour(bins=64,levels=32,across=16,down=8,blend=2); symmetry(halvings=0,fine=0.1)@33"),
     };
     static const int sizes[][2] = {{640, 480}, {64, 32}, {180, 320},
                                    {2000, 9},  {3, 900}, {333, 41}};
