@@ -49,6 +49,8 @@ Status correct_place(Environment *environment, const char *from, const char *to,
     TRY(name_check_place(from, error));
     if (to)
         TRY(name_check_place(to, error));
+    if (!dry_run)
+        TRY(gather_flush_for_place(environment, from, error));
     return perform(environment, KIND_CORRECTION, &(Change){from, to, .match = MATCH_ALL}, dry_run,
                    arena, out, error);
 }

@@ -160,6 +160,19 @@ Status gather_flush(Environment *environment, const char *robot, Arena *arena, B
     return queue_piles(environment, robot, false, arena, out, count, error);
 }
 
+Status gather_flush_for_place(Environment *environment, const char *place, Error *error) {
+    USE_STORE(environment, error);
+    AUTO_ARENA arena = {0};
+    Gathering *rows;
+    size_t count;
+    TRY(frames_gathering(store, NULL, true, &arena, &rows, &count, error));
+    for (size_t i = 0; i < count; i++)
+        if (text_same_name(rows[i].place, place))
+            return queue_piles(environment, NULL, false, &arena, &(Batch *){0}, &(size_t){0},
+                               error);
+    return STATUS_OK;
+}
+
 Status gather_quiet_robots(Environment *environment, Error *error) {
     if (time_now() < environment->quiet_at)
         return STATUS_OK;

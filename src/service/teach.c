@@ -2,6 +2,7 @@
 #include "service/teach.h"
 
 #include "base/text.h"
+#include "service/gather.h"
 #include "service/history.h"
 #include "service/housekeeping.h"
 #include "service/intake.h"
@@ -89,6 +90,8 @@ static Status take_in(Environment *environment, const Teaching *teaching, int64_
         housekeeping_note_lull(environment);
         TRY(intake_describe(&intake, timings, error));
         TRY(draft_batch(&intake, &arena, &batch, error));
+        if (teaching->replace)
+            TRY(gather_flush_for_place(environment, teaching->replace, error));
         double start = clock_seconds();
         TRY(offer(&intake, &batch, job, error));
         timings_lap(timings, STAGE_STORE, start);

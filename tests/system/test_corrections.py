@@ -140,3 +140,20 @@ def test_origins_count_the_current_vectors_by_batch(taught):
     counts = collections.Counter(vector["batch"] for vector in taught.items("/vectors", limit=7))
     assert {item["batch"]: item["vectors"] for item in taught.items("/origins")} == counts
     assert sum(counts.values()) == taught.get()["support_vectors"]
+
+
+@pytest.mark.parametrize("change", ["rename", "delete", "replace"])
+def test_gathered_frames_do_not_bring_back_a_place_as_it_was(daemon, change):
+    lab = daemon.create("lab", quiet_seconds=0)
+    lab.teach(lesson(0))
+    for view in range(4):
+        lab.post("/places/Kitchen/frames", pictures.picture("attic", view), params={"robot": "r"})
+    if change == "rename":
+        lab.patch("/places/kitchen", json={"name": "galley"})
+    elif change == "delete":
+        lab.delete("/places/kitchen")
+    else:
+        lab.teach(lesson(1), replace="kitchen")
+    assert lab.get()["pending_frames"] == 0
+    kept = {vector["place"] for vector in lab.items("/vectors", robot="r")}
+    assert kept == ({"galley"} if change == "rename" else set())
