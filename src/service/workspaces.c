@@ -2,8 +2,8 @@
 
 struct Workspaces {
     int count;
-    Workspace
-        *all; /* and one more, with a partner, for a prediction that has the server to itself */
+    Workspace *all;
+    Workspace alone; /* with a partner, for a prediction that has the server to itself */
     sem_t available;
     pthread_mutex_t lock;
     Workspace **idle; /* a stack, so that the one whose memory is warm is used again */
@@ -13,24 +13,29 @@ struct Workspaces {
 Workspaces *workspaces_create(int processors) {
     Workspaces *workspaces = NEW(Workspaces, 1);
     int count = workspaces->count = workspaces->idle_count = 2 * processors + 2;
-    workspaces->all = NEW(Workspace, count + 1);
+    workspaces->all = NEW(Workspace, count);
     workspaces->idle = NEW(Workspace *, count);
-    workspaces->all[count].partner = processors > 1 ? partner_create() : NULL;
-    for (int i = 0; i <= count; i++)
-        workspaces->all[i].describer = describer_create(workspaces->all[i].partner);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        workspaces->all[i].describer = describer_create(NULL);
         workspaces->idle[i] = &workspaces->all[i];
+    }
+    workspaces->alone.partner = processors > 1 ? partner_create() : NULL;
+    workspaces->alone.describer = describer_create(workspaces->alone.partner);
     sem_init(&workspaces->available, 0, count);
     pthread_mutex_init(&workspaces->lock, NULL);
     return workspaces;
 }
 
+static void workspace_clear(Workspace *workspace) {
+    partner_free(workspace->partner);
+    describer_free(workspace->describer);
+    description_clear(&workspace->description);
+}
+
 void workspaces_free(Workspaces *workspaces) {
-    for (int i = 0; i <= workspaces->count; i++) {
-        partner_free(workspaces->all[i].partner);
-        describer_free(workspaces->all[i].describer);
-        description_clear(&workspaces->all[i].description);
-    }
+    for (int i = 0; i < workspaces->count; i++)
+        workspace_clear(&workspaces->all[i]);
+    workspace_clear(&workspaces->alone);
     pthread_mutex_destroy(&workspaces->lock);
     sem_destroy(&workspaces->available);
     free(workspaces->idle);
@@ -53,8 +58,7 @@ Status workspace_borrow(Environment *environment, Workspace **out, Error *error)
         return error_set(error, STATUS_UNAVAILABLE, "the server is overloaded; try again shortly");
     }
     LOCK(&workspaces->lock);
-    *out = workspaces->lent++ ? workspaces->idle[--workspaces->idle_count]
-                              : &workspaces->all[workspaces->count];
+    *out = workspaces->lent++ ? workspaces->idle[--workspaces->idle_count] : &workspaces->alone;
     return STATUS_OK;
 }
 
@@ -62,7 +66,7 @@ void workspace_return(Environment *environment, Workspace *workspace) {
     Workspaces *workspaces = environment->service->workspaces;
     pthread_mutex_lock(&workspaces->lock);
     workspaces->lent--;
-    if (workspace != &workspaces->all[workspaces->count])
+    if (workspace != &workspaces->alone)
         workspaces->idle[workspaces->idle_count++] = workspace;
     pthread_mutex_unlock(&workspaces->lock);
     sem_post(&workspaces->available);
