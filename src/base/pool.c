@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <sys/queue.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 /* A low priority is not enough for urgent work. A thread that finds no idle processor may wait for
  * a worker until the scheduler's next tick, which takes as long as several predictions. */
 #define URGENT_SECONDS 0.005
+#define BUSY_SECONDS 0.05
 #define STINT_SECONDS 0.0002 /* the least work between pauses, each of which costs about 60 us */
 enum {
     REST_MICROSECONDS = 2000,
@@ -35,13 +35,15 @@ struct Pool {
     bool stopping;
     int size, numbered;
     pthread_t *threads;
-    _Atomic double urgent_until;
+    _Atomic double urgent_until, busy_until;
 };
 
 void pool_lower_priority(void) {
     /* On Linux this is the thread's own. A lower one, or SCHED_IDLE, would let a busy machine stop
      * teaching altogether; this leaves it a tenth of a contested processor. */
     setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 10);
+    /* Nor does it then take the processor from another thread on waking. */
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }
 
 void pool_note_urgent_work(Pool *pool) {
@@ -52,7 +54,12 @@ static bool is_pressed(const Pool *pool) {
     return clock_seconds() < pool->urgent_until;
 }
 
-void pool_give_way(const Pool *pool, double *last_pause) {
+bool pool_is_busy(const Pool *pool) {
+    return clock_seconds() < pool->busy_until;
+}
+
+void pool_give_way(Pool *pool, double *last_pause) {
+    pool->busy_until = clock_seconds() + BUSY_SECONDS;
     if (!is_pressed(pool) || clock_seconds() < *last_pause + STINT_SECONDS)
         return;
     usleep(1); /* a yield would not reach threads in another scheduling group */

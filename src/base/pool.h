@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Pool Pool;
@@ -29,7 +30,10 @@ Status pool_run(Pool *pool, size_t count, PoolTask *task, void *context, Error *
 void pool_note_urgent_work(Pool *pool);
 
 /* The same pause, for each turn of a long loop outside the pool. `*last_pause` starts as 0. */
-void pool_give_way(const Pool *pool, double *last_pause);
+void pool_give_way(Pool *pool, double *last_pause);
+
+/* Whether a task, or a turn of such a loop, has just been done, so that more will likely follow. */
+bool pool_is_busy(const Pool *pool);
 
 /* Gives the calling thread the workers' priority, for good. */
 void pool_lower_priority(void);

@@ -58,7 +58,8 @@ Status workspace_borrow(Environment *environment, Workspace **out, Error *error)
         return error_set(error, STATUS_UNAVAILABLE, "the server is overloaded; try again shortly");
     }
     LOCK(&workspaces->lock);
-    *out = workspaces->lent++ ? workspaces->idle[--workspaces->idle_count] : &workspaces->alone;
+    bool alone = !workspaces->lent++ && !pool_is_busy(environment->service->pool);
+    *out = alone ? &workspaces->alone : workspaces->idle[--workspaces->idle_count];
     return STATUS_OK;
 }
 
