@@ -11,8 +11,8 @@
 /* A low priority is not enough for urgent work. A thread that finds no idle processor may wait for
  * a worker until the scheduler's next tick, which takes as long as several predictions. */
 #define URGENT_SECONDS 0.005
-#define BUSY_SECONDS 0.05
 #define STINT_SECONDS 0.0002 /* the least work between pauses, each of which costs about 60 us */
+#define BUSY_SECONDS 0.05    /* spans the work that a learner does between the pool's tasks */
 enum {
     REST_MICROSECONDS = 2000,
     RESTING_WORKER = 1, /* so a lone worker never rests */

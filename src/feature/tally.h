@@ -5,9 +5,9 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 
+/* Up to this many bins each has a counter; more share a hash table. */
 enum {
-    TALLY_MOST_DIRECT_BINS =
-        1 << 20 /* up to this many each has a counter; more share a hash table */
+    TALLY_MOST_DIRECT_BINS = 1 << 20
 };
 
 /* For one thread at a time. */
